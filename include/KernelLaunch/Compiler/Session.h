@@ -1,0 +1,37 @@
+#ifndef KERNELLAUNCH_COMPILER_SESSION_H
+#define KERNELLAUNCH_COMPILER_SESSION_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/ThreadPool.h"
+
+namespace mlir::kl {
+
+/// A context that reads what the compiler takes, and prints diagnostics with
+/// their source lines on standard error.
+class Session {
+public:
+  /// `jobs` threads at most, or one for each core if it is 0.
+  explicit Session(unsigned jobs);
+
+  /// Reads and verifies text or bytecode; `-` is standard input. The module
+  /// lives as long as the session, and is null after an error.
+  ModuleOp load(StringRef path);
+
+  /// For an error that has no place in the IR.
+  InFlightDiagnostic emitError();
+
+  MLIRContext *getContext() { return &context; }
+
+private:
+  llvm::DefaultThreadPool threads;
+  MLIRContext context;
+  std::shared_ptr<llvm::SourceMgr> sources;
+  SourceMgrDiagnosticHandler printer;
+  OwningOpRef<ModuleOp> module;
+};
+
+} // namespace mlir::kl
+
+#endif

@@ -1,0 +1,31 @@
+// Conversions into and out of the `kl` dialect.
+
+#ifndef KERNELLAUNCH_CONVERSION_PASSES_H
+#define KERNELLAUNCH_CONVERSION_PASSES_H
+
+#include "KernelLaunch/Dialect/Transforms/Passes.h"
+
+namespace mlir::kl {
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "KernelLaunch/Conversion/Passes.h.inc"
+
+// The work of the passes, for callers that run it on threads of their own. The
+// dialects that each one inserts must be loaded first.
+
+void insertHostDialects(DialectRegistry &registry);
+LogicalResult lowerHost(ModuleOp module, const Chips &chips);
+
+void insertNVVMDialects(DialectRegistry &registry);
+LogicalResult lowerToNVVM(gpu::GPUModuleOp module, const Chip &chip);
+
+void insertROCDLDialects(DialectRegistry &registry);
+LogicalResult lowerToROCDL(gpu::GPUModuleOp module, const Chip &chip);
+
+/// The external symbol by which lowered host code knows the image of `module`.
+std::string getImageSymbol(gpu::GPUModuleOp module);
+
+} // namespace mlir::kl
+
+#endif

@@ -1,0 +1,64 @@
+#ifndef KL_CONVERSION_PASSES_TD
+#define KL_CONVERSION_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def ConvertGPUToKLPass : Pass<"convert-gpu-to-kl", "::mlir::ModuleOp"> {
+  let summary = "Import upstream's launches, memory ops and shuffles";
+  let description = [{
+    Outlines `gpu.launch`, then rewrites `gpu.launch_func`, `gpu.alloc`,
+    `gpu.dealloc`, `gpu.memcpy`, `gpu.memset`, `gpu.wait`, `gpu.shuffle` and
+    `gpu.rotate` as `kl` ops with the same meaning. A blocking op becomes the
+    `kl` op and a wait; a token becomes a stream.
+
+    Run it before any generic pass: `gpu.shuffle` is marked pure, so they move it
+    where other lanes cannot take part.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::kl::KLDialect"];
+}
+
+def ConvertKLToGPUPass : Pass<"convert-kl-to-gpu", "::mlir::ModuleOp"> {
+  let summary = "Export to upstream's `gpu` dialect, for its own back ends";
+  let description = [{
+    Launches and memory ops become upstream's, and complete before the host goes
+    on. What upstream cannot express is an error: a status result, a
+    configuration that is not a `kl.configure` at the launch, cooperative
+    launches, streams that the program creates, events, lane masks, and the
+    cluster and vote ops.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect"];
+}
+
+class KL_DeviceConversion<string name> : Pass<name, "::mlir::gpu::GPUModuleOp"> {
+  let description = [{
+    Lowers kernels, and the functions and variables beside them, all the way to
+    the LLVM dialect. Kernels get their final parameters, and keep the type that
+    launches use in `kl.source_type`.
+  }];
+}
+
+def ConvertKLToNVVMPass : KL_DeviceConversion<"convert-kl-to-nvvm"> {
+  let summary = "Lower device code for an NVIDIA chip";
+  let options = [Option<"target", "target", "std::string", "\"sm_90\"", "The chip">];
+}
+
+def ConvertKLToROCDLPass : KL_DeviceConversion<"convert-kl-to-rocdl"> {
+  let summary = "Lower device code for an AMD chip";
+  let options = [Option<"target", "target", "std::string", "\"gfx942\"", "The chip">];
+}
+
+def ConvertKLToRuntimePass : Pass<"convert-kl-to-runtime", "::mlir::ModuleOp"> {
+  let summary = "Lower host code to calls of the CUDA or HIP runtime";
+  let description = [{
+    Lowers everything outside the `gpu.module`s to the LLVM dialect, and adds
+    the constructor that registers one image for each of them. The images are
+    left as external symbols for `kl-embed-images` to define.
+  }];
+  let options = [
+    ListOption<"targets", "target", "std::string",
+               "Chips of one vendor; sm_90 if absent">];
+}
+
+#endif

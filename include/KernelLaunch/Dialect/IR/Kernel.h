@@ -1,0 +1,89 @@
+// What the IR says about a kernel, whichever op and attributes say it.
+
+#ifndef KERNELLAUNCH_DIALECT_IR_KERNEL_H
+#define KERNELLAUNCH_DIALECT_IR_KERNEL_H
+
+#include "KernelLaunch/Dialect/IR/KLDialect.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+namespace mlir::kl {
+
+/// The names under which a kernel holds its `kl` attributes.
+namespace attr {
+constexpr StringLiteral clusterDims = "kl.cluster_dims";
+constexpr StringLiteral noCluster = "kl.no_cluster";
+constexpr StringLiteral nonPortableCluster = "kl.non_portable_cluster";
+constexpr StringLiteral launchBounds = "kl.launch_bounds";
+constexpr StringLiteral amdgpu = "kl.amdgpu";
+
+// Passes leave the rest for later passes to read.
+
+/// The name that the user wrote, on a renamed kernel.
+constexpr StringLiteral sourceName = "kl.source_name";
+/// The type that launches use, on a kernel that we lowered to `llvm.func`.
+constexpr StringLiteral sourceType = "kl.source_type";
+/// Stands in for the body of a kernel that is being compiled elsewhere.
+constexpr StringLiteral staticSharedBytes = "kl.static_shared_bytes";
+} // namespace attr
+
+/// A `gpu.func`, `func.func` or `llvm.func` that is marked as a kernel.
+class Kernel {
+public:
+  Kernel() = default;
+
+  /// Null unless `op` is a kernel.
+  static Kernel from(Operation *op);
+
+  explicit operator bool() const { return static_cast<bool>(function); }
+  Operation *operator->() const { return function; }
+  FunctionOpInterface getFunction() const { return function; }
+
+  StringAttr getName() const;
+  /// The name for messages, which renaming does not change.
+  StringRef getSourceName() const;
+
+  /// Sizes that every launch has.
+  std::optional<Dims> getKnownBlock() const;
+  std::optional<Dims> getKnownGrid() const;
+  std::optional<Dims> getClusterDims() const;
+
+  bool forbidsCluster() const;
+  bool allowsNonPortableCluster() const;
+
+  /// Never null: the attribute, or one with no fields.
+  LaunchBoundsAttr getLaunchBounds() const;
+  AMDGPUAttr getAMDGPUTuning() const;
+
+  /// The fewest and most threads that a block may have on `chip`.
+  std::pair<int64_t, int64_t> getThreadRange(const Chip &chip) const;
+
+  /// Adds a note that points at the kernel.
+  InFlightDiagnostic noteOn(InFlightDiagnostic diagnostic) const;
+
+private:
+  std::optional<Dims> getDims(ArrayRef<StringRef> names) const;
+
+  FunctionOpInterface function;
+};
+
+/// The kernels of a `gpu.module`, in order.
+SmallVector<Kernel> getKernels(gpu::GPUModuleOp module);
+
+/// Verifies that `kernel` has a body and returns nothing.
+LogicalResult verifyDefinition(Kernel kernel);
+
+/// Reports that `call` treats `kernel` as an ordinary function.
+LogicalResult reportDirectCall(Operation *call, Kernel kernel);
+
+/// Verifies a `kl.` attribute on any op.
+LogicalResult verifyKernelAttribute(Operation *op, NamedAttribute attribute);
+
+/// The chip's name, in the form that diagnostics take.
+inline StringRef nameOf(const Chip &chip) { return chip.name; }
+
+/// Formats as "4 x 2 x 1".
+std::string toString(const Dims &dims);
+
+} // namespace mlir::kl
+
+#endif

@@ -1,0 +1,65 @@
+// How a launch's arguments become a kernel's parameters. The host and device
+// lowerings both follow this one description.
+
+#ifndef KERNELLAUNCH_DIALECT_IR_KERNELABI_H
+#define KERNELLAUNCH_DIALECT_IR_KERNELABI_H
+
+#include "KernelLaunch/Dialect/IR/Kernel.h"
+
+namespace mlir::kl {
+
+struct Storage {
+  int64_t bytes = 0;
+  int64_t alignment = 1;
+
+  /// Places `field` at the end, as C does, and returns its offset.
+  int64_t append(Storage field);
+};
+
+/// The size and alignment of a value in memory, the same on hosts and devices.
+/// Nothing for a type that has no such form.
+std::optional<Storage> getStorage(Type type);
+
+/// The storage of an array of `element` with the dims `counts`.
+std::optional<Storage> repeat(std::optional<Storage> element,
+                              ArrayRef<int64_t> counts);
+
+/// One parameter of the compiled kernel.
+struct KernelParameter {
+  enum class Source : uint8_t {
+    /// The argument itself.
+    Argument,
+    /// What the argument points to, for `llvm.byval`.
+    Pointee,
+    // The rest are parts of a memref.
+    AllocatedPointer,
+    AlignedPointer,
+    Offset,
+    Size,
+    Stride,
+  };
+
+  Source source;
+  unsigned argument;
+  /// For a size or a stride.
+  unsigned dimension = 0;
+  Storage storage = {.bytes = 8, .alignment = 8};
+};
+
+using KernelParameters = SmallVector<KernelParameter, 8>;
+using ErrorEmitter = function_ref<InFlightDiagnostic()>;
+
+/// The parameters of `kernel`, in terms of its own arguments.
+FailureOr<KernelParameters> getParameters(Kernel kernel,
+                                          ErrorEmitter emitError);
+
+/// The parameters of `kernel`, in terms of a launch's arguments. Fails when
+/// those do not suit the kernel.
+FailureOr<KernelParameters> getParameters(Kernel kernel, TypeRange arguments,
+                                          ErrorEmitter emitError);
+
+int64_t getParameterBytes(ArrayRef<KernelParameter> parameters);
+
+} // namespace mlir::kl
+
+#endif

@@ -1,0 +1,30 @@
+// Passes from `kl` to `kl`.
+
+#ifndef KERNELLAUNCH_DIALECT_TRANSFORMS_PASSES_H
+#define KERNELLAUNCH_DIALECT_TRANSFORMS_PASSES_H
+
+#include "KernelLaunch/Dialect/IR/KernelABI.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/Pass.h"
+
+namespace mlir::kl {
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "KernelLaunch/Dialect/Transforms/Passes.h.inc"
+
+/// One or more chips of one vendor, oldest first.
+using Chips = SmallVector<const Chip *, 2>;
+
+/// Looks up chips as users name them; no name means sm_90.
+FailureOr<Chips> parseChips(ArrayRef<std::string> names, MLIRContext *context);
+
+/// The byte that a constant repeats, if it is nothing else.
+std::optional<uint8_t> getRepeatedByte(Value value);
+
+/// The work of `kl-expand-memset`.
+void expandMemsets(ModuleOp module);
+
+} // namespace mlir::kl
+
+#endif

@@ -1,0 +1,64 @@
+#ifndef KL_TRANSFORMS_PASSES_TD
+#define KL_TRANSFORMS_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def KLCheckTargetPass : Pass<"kl-check-target", "::mlir::ModuleOp"> {
+  let summary = "Refuse what cannot run on the chosen chips";
+  let description = [{
+    Checks everything that is constant: block, grid and cluster sizes, each
+    launch against its kernel's attributes, shared memory, parameter bytes, warp
+    widths, and ops that the chip lacks. It changes nothing.
+  }];
+  let options = [
+    ListOption<"targets", "target", "std::string", 
+               "Chips of one vendor; sm_90 if absent">];
+}
+
+def KLExpandMemsetPass : Pass<"kl-expand-memset", "::mlir::ModuleOp"> {
+  let summary = "Turn fills that the runtime cannot do into kernel launches";
+  let description = [{
+    The runtime fills contiguous memory with one byte. Every other `kl.memset`
+    becomes the launch of a generated kernel.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect"];
+}
+
+def KLSetKernelAttributesPass
+    : Pass<"kl-set-kernel-attributes", "::mlir::ModuleOp"> {
+  let summary = "Set a kernel's cluster dims and launch bounds";
+  let description = [{
+    Specialises a kernel without editing its source. Bounds that are not given
+    keep their values.
+  }];
+  let options = [
+    Option<"kernelName", "kernel", "std::string", "",
+           "The kernel's name; every kernel if absent">,
+    ListOption<"clusterDims", "cluster-dims", "int", "One to three dims">,
+    Option<"nonPortableCluster", "non-portable-cluster", "bool", "false",
+           "Allow the largest clusters">,
+    Option<"maxThreads", "max-threads", "int", "0", "The most threads in a block">,
+    Option<"minBlocks", "min-blocks", "int", "0",
+           "Blocks that should fit one multiprocessor">,
+    Option<"maxClusterBlocks", "max-cluster-blocks", "int", "0",
+           "The most blocks in a cluster">,
+    Option<"maxRegisters", "max-registers", "int", "0",
+           "The most registers for one thread">];
+  let dependentDialects = ["::mlir::kl::KLDialect"];
+}
+
+def KLShardKernelsPass : Pass<"kl-shard-kernels", "::mlir::ModuleOp"> {
+  let summary = "Regroup kernels into modules that compile side by side";
+  let description = [{
+    Replaces all `gpu.module`s with shards of similar size. Each holds its
+    kernels and all that they use, under names that every assembler accepts.
+    Kernels that share a device variable share a shard. Device code that no
+    kernel uses is dropped.
+  }];
+  let options = [
+    Option<"single", "single", "bool", "false", "Make one shard of everything">];
+}
+
+#endif

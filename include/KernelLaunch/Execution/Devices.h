@@ -1,0 +1,27 @@
+// Decides where a program runs.
+
+#ifndef KERNELLAUNCH_EXECUTION_DEVICES_H
+#define KERNELLAUNCH_EXECUTION_DEVICES_H
+
+#include "KernelLaunch/Compiler/Compiler.h"
+#include "llvm/Support/Error.h"
+
+namespace mlir::kl {
+
+struct Placement {
+  Executor executor;
+  const Chip *chip;
+  /// libcudart or libamdhip64, for a GPU.
+  std::string runtimeLibrary;
+  /// Why the simulator was chosen, if it was not asked for.
+  std::string reason;
+};
+
+/// Takes a GPU that can run `target` if there is one, and else the simulator.
+/// `executor` and `target` are the user's wishes, and either may be absent.
+llvm::Expected<Placement> choosePlacement(std::optional<Executor> executor,
+                                          const Chip *target);
+
+} // namespace mlir::kl
+
+#endif

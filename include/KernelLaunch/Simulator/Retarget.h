@@ -1,0 +1,25 @@
+// Turns device LLVM IR into code for the CPU.
+
+#ifndef KERNELLAUNCH_SIMULATOR_RETARGET_H
+#define KERNELLAUNCH_SIMULATOR_RETARGET_H
+
+#include "KernelLaunch/Simulator/DeviceABI.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+namespace llvm {
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace klsim {
+
+/// Rewrites `module`, unoptimised NVVM or AMDGPU IR for `chip`, to run on
+/// `cpu`. Its one external definition is then the `Image` named `imageSymbol`.
+llvm::Error retarget(llvm::Module &module, const Chip &chip,
+                     const llvm::TargetMachine &cpu,
+                     llvm::StringRef imageSymbol);
+
+} // namespace klsim
+
+#endif

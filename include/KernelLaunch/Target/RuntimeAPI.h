@@ -1,0 +1,58 @@
+// How CUDA's and HIP's host interfaces differ. Other calls differ by prefix
+// only.
+
+#ifndef KERNELLAUNCH_TARGET_RUNTIMEAPI_H
+#define KERNELLAUNCH_TARGET_RUNTIMEAPI_H
+
+#include "KernelLaunch/Target/Chip.h"
+
+namespace mlir::kl {
+
+struct RuntimeAPI {
+  std::string_view prefix;
+  uint32_t wrapperMagic;
+  std::string_view wrapperSection;
+  std::string_view imageSection;
+  unsigned imageAlignment;
+  /// Whether registration closes with `__cudaRegisterFatBinaryEnd`.
+  bool endsRegistration;
+  /// The width of the shared size in a cooperative launch.
+  unsigned cooperativeSharedBits;
+};
+
+inline RuntimeAPI getRuntimeAPI(Vendor vendor) {
+  if (vendor == Vendor::NVIDIA)
+    return {.prefix = "cuda",
+            .wrapperMagic = 0x466243B1,
+            .wrapperSection = ".nvFatBinSegment",
+            .imageSection = ".nv_fatbin",
+            .imageAlignment = 8,
+            .endsRegistration = true,
+            .cooperativeSharedBits = 64};
+  return {.prefix = "hip",
+          .wrapperMagic = 0x48495046,
+          .wrapperSection = ".hipFatBinSegment",
+          .imageSection = ".hip_fatbin",
+          .imageAlignment = 4096,
+          .endsRegistration = false,
+          .cooperativeSharedBits = 32};
+}
+
+/// The error codes that we return or test for. Both runtimes number them alike.
+enum class Status : int {
+  Success = 0,
+  InvalidValue = 1,
+  OutOfMemory = 2,
+  InvalidConfiguration = 9,
+  InvalidDeviceFunction = 98,
+  InvalidHandle = 400,
+  LaunchOutOfResources = 701,
+  Assert = 710,
+  LaunchFailure = 719,
+  CooperativeLaunchTooLarge = 720,
+  InvalidClusterSize = 912,
+};
+
+} // namespace mlir::kl
+
+#endif

@@ -1,0 +1,158 @@
+#include "Backend.h"
+#include "Containers.h"
+#include "External.h"
+#include "KernelLaunch/Compiler/Toolkits.h"
+#include "KernelLaunch/Conversion/Passes.h"
+#include "lld/Common/Driver.h"
+#include "llvm/IR/Constants.h"
+
+#include <mutex>
+
+LLD_HAS_DRIVER(elf)
+
+using namespace mlir;
+using namespace mlir::kl;
+
+/// The oldest that has hidden arguments for the grid; ROCm 5.7 and later load
+/// it.
+static constexpr unsigned codeObjectVersion = 500;
+
+static std::string getFeatures(const Chip &chip) {
+  return "+wavefrontsize" + std::to_string(chip.waveSize);
+}
+
+LogicalResult mlir::kl::translateForAMD(CodeGen &code, const Chip &chip) {
+  if (failed(lowerToROCDL(cast<gpu::GPUModuleOp>(code.getSource()), chip)))
+    return failure();
+  return code.translate(createTargetMachine(getDeviceTriple(Vendor::AMD),
+                                            chip.processor(), getFeatures(chip),
+                                            llvm::CodeGenOptLevel::Aggressive));
+}
+
+/// Answers the questions that the device libraries ask about the target.
+static void defineControlVariables(llvm::Module &module, const Chip &chip) {
+  const std::pair<StringRef, unsigned> answers[] = {
+      {"__oclc_ABI_version", codeObjectVersion},
+      {"__oclc_ISA_version", chip.version},
+      {"__oclc_wavefrontsize64", chip.waveSize == 64},
+      {"__oclc_wavefrontsize_log2", llvm::Log2_32(chip.waveSize)},
+      {"__oclc_correctly_rounded_sqrt32", 1},
+      {"__oclc_daz_opt", 0},
+      {"__oclc_finite_only_opt", 0},
+      {"__oclc_unsafe_math_opt", 0}};
+  for (auto [name, value] : answers)
+    if (llvm::GlobalVariable *variable = module.getNamedGlobal(name);
+        variable && variable->isDeclaration()) {
+      variable->setInitializer(
+          llvm::ConstantInt::get(variable->getValueType(), value));
+      variable->setConstant(true);
+    }
+}
+
+/// Library functions carry the features of the chips that they were built for,
+/// which would stop them from being inlined.
+static void adoptFunctions(llvm::Module &module, const Chip &chip) {
+  for (llvm::Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    function.addFnAttr("target-cpu", chip.processor());
+    function.addFnAttr("target-features", getFeatures(chip));
+  }
+}
+
+static llvm::Error linkCodeObject(StringRef from, StringRef to) {
+  // lld keeps global state.
+  static std::mutex mutex;
+  std::scoped_lock lock(mutex);
+  std::string input = from.str();
+  std::string output = to.str();
+  std::string log;
+  llvm::raw_string_ostream stream(log);
+  lld::Result result =
+      lld::lldMain({"ld.lld", "-shared", "--no-undefined", "--threads=1",
+                    input.c_str(), "-o", output.c_str()},
+                   stream, stream, {{lld::Gnu, &lld::elf::link}});
+  if (result.retCode == 0)
+    return llvm::Error::success();
+  return llvm::createStringError(StringRef(log).trim());
+}
+
+// lld resets every command-line option of the process before it links, while
+// other threads read them. The link wraps that call with this one.
+extern "C" void
+keepOptions() __asm__("__wrap__ZN4llvm2cl25ResetAllOptionOccurrencesEv");
+void keepOptions() {}
+
+namespace {
+class AMDBackend : public Backend {
+public:
+  FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip,
+                                Output output) const final {
+    CodeGen code(shard);
+    if (failed(translateForAMD(code, chip)) ||
+        failed(linkLibraries(code, chip)))
+      return failure();
+    // gfx1250 exists only from version 6.
+    code.getModule().addModuleFlag(
+        llvm::Module::Error, "amdhsa_code_object_version",
+        chip.has(Feature::Clusters) ? 600 : codeObjectVersion);
+    adoptFunctions(code.getModule(), chip);
+    code.internalize();
+    code.optimize(llvm::OptimizationLevel::O3);
+    if (output != Output::Object)
+      return emitText(code, chip, output);
+
+    FailureOr<std::string> object =
+        code.emit(llvm::CodeGenFileType::ObjectFile);
+    if (failed(object))
+      return failure();
+    llvm::Expected<std::string> linked =
+        convertThroughFiles(*object, "o", linkCodeObject);
+    if (!linked)
+      return code.report(llvm::toString(linked.takeError()));
+    return DeviceCode{.chip = &chip, .binary = std::move(*linked)};
+  }
+
+  std::string link(MutableArrayRef<DeviceCode> codes) const final {
+    return writeOffloadBundle(codes);
+  }
+
+private:
+  LogicalResult linkLibraries(CodeGen &code, const Chip &chip) const {
+    for (StringRef library : {"ocml", "ockl"}) {
+      std::string prefix = ("__" + library + "_").str();
+      bool isNeeded =
+          llvm::any_of(code.getModule(), [&](llvm::Function &function) {
+            return function.isDeclaration() &&
+                   function.getName().starts_with(prefix);
+          });
+      if (isNeeded && !folder.empty() &&
+          failed(code.linkLibrary((folder + "/" + library + ".bc").str())))
+        return failure();
+    }
+    defineControlVariables(code.getModule(), chip);
+    return code.verifyResolved([&](StringRef name) {
+      if (!folder.empty() ||
+          !(name.starts_with("__ocml_") || name.starts_with("__ockl_")))
+        return explainUndefined(name);
+      return ("this needs " + name +
+              " from ROCm's device libraries (amdgcn/bitcode), which were not "
+              "found; install rocm-device-libs or set ROCM_PATH")
+          .str();
+    });
+  }
+
+  std::string folder = findToolkit(Vendor::AMD).deviceLibrary;
+};
+} // namespace
+
+std::unique_ptr<Backend>
+mlir::kl::createAMDBackend(const CompileOptions &options,
+                           MLIRContext *context) {
+  if (options.embed != Embed::PTX)
+    return std::make_unique<AMDBackend>();
+  emitError(UnknownLoc::get(context))
+      << "PTX is for NVIDIA chips, but the target is "
+      << nameOf(*options.chips.front());
+  return nullptr;
+}

@@ -1,0 +1,43 @@
+#include "Backend.h"
+
+#include "KernelLaunch/Conversion/Passes.h"
+
+using namespace mlir;
+using namespace mlir::kl;
+
+llvm::Triple mlir::kl::getDeviceTriple(Vendor vendor) {
+  return llvm::Triple(vendor == Vendor::NVIDIA ? "nvptx64-nvidia-cuda"
+                                               : "amdgcn-amd-amdhsa");
+}
+
+void mlir::kl::insertDeviceDialects(DialectRegistry &registry, Vendor vendor) {
+  insertTranslations(registry);
+  if (vendor == Vendor::NVIDIA)
+    insertNVVMDialects(registry);
+  else
+    insertROCDLDialects(registry);
+}
+
+std::unique_ptr<Backend>
+mlir::kl::createGPUBackend(const CompileOptions &options,
+                           MLIRContext *context) {
+  Vendor vendor = options.chips.front()->vendor;
+  initializeBackend(getDeviceTriple(vendor));
+  return vendor == Vendor::NVIDIA ? createNVIDIABackend(options, context)
+                                  : createAMDBackend(options, context);
+}
+
+FailureOr<DeviceCode> mlir::kl::emitText(CodeGen &code, const Chip &chip,
+                                         Output output) {
+  FailureOr<std::string> text =
+      output == Output::DeviceLLVM
+          ? code.print()
+          : code.emit(llvm::CodeGenFileType::AssemblyFile);
+  if (failed(text))
+    return failure();
+  return DeviceCode{.chip = &chip, .text = std::move(*text)};
+}
+
+std::string mlir::kl::explainUndefined(StringRef name) {
+  return ("device code uses '" + name + "', which nothing defines").str();
+}

@@ -1,0 +1,65 @@
+// What the compiler asks of a kind of device: NVIDIA, AMD or the simulator.
+
+#ifndef KERNELLAUNCH_LIB_COMPILER_BACKEND_H
+#define KERNELLAUNCH_LIB_COMPILER_BACKEND_H
+
+#include "CodeGen.h"
+#include "KernelLaunch/Compiler/Compiler.h"
+
+namespace mlir::kl {
+
+/// One shard, compiled for one chip.
+struct DeviceCode {
+  const Chip *chip = nullptr;
+  std::string binary;
+  /// PTX or other text, if it is wanted.
+  std::string text;
+  unsigned ptxVersion = 0;
+};
+
+/// Its functions are called from many threads at once.
+class Backend {
+public:
+  virtual ~Backend() = default;
+
+  /// Lowers and compiles `shard`. For `Output::Object`, makes what `link`
+  /// needs.
+  virtual FailureOr<DeviceCode>
+  compile(gpu::GPUModuleOp shard, const Chip &chip, Output output) const = 0;
+
+  /// The image of one shard, from its code for each chip.
+  virtual std::string link(MutableArrayRef<DeviceCode> codes) const = 0;
+};
+
+// Each is null after an error in the options.
+
+std::unique_ptr<Backend> createNVIDIABackend(const CompileOptions &options,
+                                             MLIRContext *context);
+std::unique_ptr<Backend> createAMDBackend(const CompileOptions &options,
+                                          MLIRContext *context);
+std::unique_ptr<Backend> createSimulatorBackend(Vendor vendor);
+
+/// The backend of the chips' vendor.
+std::unique_ptr<Backend> createGPUBackend(const CompileOptions &options,
+                                          MLIRContext *context);
+
+/// Inserts what lowering and translating device code for `vendor` needs.
+void insertDeviceDialects(DialectRegistry &registry, Vendor vendor);
+
+/// Lowers a shard and translates it for `chip`: the IR that the vendor's back
+/// end and the simulator both start from.
+LogicalResult translateForNVIDIA(CodeGen &code, const Chip &chip,
+                                 unsigned ptxVersion);
+LogicalResult translateForAMD(CodeGen &code, const Chip &chip);
+
+/// Finishes optimised device code as the text that `output` asks for.
+FailureOr<DeviceCode> emitText(CodeGen &code, const Chip &chip, Output output);
+
+/// The message for a device function that nothing defines.
+std::string explainUndefined(StringRef name);
+
+llvm::Triple getDeviceTriple(Vendor vendor);
+
+} // namespace mlir::kl
+
+#endif

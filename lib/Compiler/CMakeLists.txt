@@ -1,0 +1,22 @@
+kl_add_mlir_library(KLCompiler
+  AMDBackend.cpp
+  Backend.cpp
+  Blame.cpp
+  CodeGen.cpp
+  Compiler.cpp
+  Containers.cpp
+  External.cpp
+  HostCode.cpp
+  ImageBuilder.cpp
+  NVIDIABackend.cpp
+  Passes.cpp
+  Session.cpp
+  SimulatorBackend.cpp
+  Toolkits.cpp
+  LINK KLConversion KLSimulatorRetarget lldELF
+       MLIRBuiltinToLLVMIRTranslation MLIRGPUToLLVMIRTranslation
+       MLIRLinalgDialect MLIRLLVMToLLVMIRTranslation MLIRNVVMToLLVMIRTranslation
+       MLIRROCDLToLLVMIRTranslation)
+# See keepOptions in AMDBackend.cpp.
+target_link_options(KLCompiler INTERFACE
+  LINKER:--wrap=_ZN4llvm2cl25ResetAllOptionOccurrencesEv)

@@ -1,0 +1,217 @@
+#include "CodeGen.h"
+
+#include "KernelLaunch/Compiler/Blame.h"
+#include "KernelLaunch/Dialect/IR/KLDialect.h"
+#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/ROCDL/ROCDLToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Transforms/IPO/Internalize.h"
+
+using namespace mlir;
+using namespace mlir::kl;
+
+void mlir::kl::insertTranslations(DialectRegistry &registry) {
+  registerBuiltinDialectTranslation(registry);
+  registerGPUDialectTranslation(registry);
+  registerLLVMDialectTranslation(registry);
+  registerNVVMDialectTranslation(registry);
+  registerROCDLDialectTranslation(registry);
+}
+
+void mlir::kl::initializeBackend(const llvm::Triple &triple) {
+  if (triple.isNVPTX()) {
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeNVPTXAsmPrinter();
+  } else if (triple.isAMDGCN()) {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUAsmPrinter();
+    LLVMInitializeAMDGPUAsmParser();
+  } else {
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetAsmPrinter();
+    llvm::InitializeNativeTargetAsmParser();
+  }
+}
+
+std::unique_ptr<llvm::TargetMachine>
+mlir::kl::createTargetMachine(const llvm::Triple &triple, StringRef processor,
+                              StringRef features, llvm::CodeGenOptLevel level) {
+  std::string error;
+  const llvm::Target *target =
+      llvm::TargetRegistry::lookupTarget(triple, error);
+  llvm::TargetOptions options;
+  options.UseInitArray = true;
+  options.MCOptions.AsmVerbose = triple.isAMDGCN();
+  return std::unique_ptr<llvm::TargetMachine>(
+      target->createTargetMachine(triple, processor, features, options,
+                                  llvm::Reloc::PIC_, std::nullopt, level));
+}
+
+CodeGen::CodeGen(Operation *source) : source(source) {
+  context.setDiscardValueNames(true);
+  context.setDiagnosticHandlerCallBack(
+      [](const llvm::DiagnosticInfo *info, void *opaque) {
+        auto *self = static_cast<CodeGen *>(opaque);
+        if (info->getSeverity() > llvm::DS_Warning || self->hasError)
+          return;
+        std::string message;
+        llvm::raw_string_ostream text(message);
+        llvm::DiagnosticPrinterRawOStream printer(text);
+        info->print(printer);
+        StringRef trimmed = StringRef(message).trim();
+        trimmed.consume_front("<unknown>:0:0: ");
+        Location place = locateByName(self->source, trimmed);
+        self->hasError = info->getSeverity() == llvm::DS_Error;
+        self->hasError ? emitError(place, trimmed)
+                       : emitWarning(place, trimmed);
+      },
+      this);
+}
+
+InFlightDiagnostic CodeGen::report(StringRef message) const {
+  return emitError(locateByName(source, message), message);
+}
+
+LogicalResult
+CodeGen::translate(std::unique_ptr<llvm::TargetMachine> targetMachine) {
+  machine = std::move(targetMachine);
+  // Translation takes default alignments from these.
+  Builder b(source->getContext());
+  source->setAttr(
+      "llvm.data_layout",
+      b.getStringAttr(machine->createDataLayout().getStringRepresentation()));
+  source->setAttr("llvm.target_triple",
+                  b.getStringAttr(machine->getTargetTriple().str()));
+  module = translateModuleToLLVMIR(source, context, "kl",
+                                   /*disableVerification=*/true);
+  if (!module)
+    return failure();
+  for (llvm::Function &function : *module) {
+    std::string problem;
+    llvm::raw_string_ostream text(problem);
+    if (!function.isDeclaration() && llvm::verifyFunction(function, &text))
+      return report(("'" + function.getName() +
+                     "' is not valid LLVM IR: " + StringRef(problem).trim())
+                        .str());
+  }
+  return success();
+}
+
+LogicalResult CodeGen::linkLibrary(StringRef path) {
+  llvm::SMDiagnostic problem;
+  std::unique_ptr<llvm::Module> library =
+      llvm::getLazyIRFileModule(path, problem, context);
+  if (!library)
+    return emitError(source->getLoc())
+           << "cannot read '" << path << "': " << problem.getMessage();
+  library->setTargetTriple(module->getTargetTriple());
+  library->setDataLayout(module->getDataLayout());
+  // An old library's module flags would be taken for ours.
+  if (llvm::Error error = library->materializeMetadata())
+    return emitError(source->getLoc(), llvm::toString(std::move(error)));
+  for (llvm::NamedMDNode &node :
+       llvm::make_early_inc_range(library->named_metadata()))
+    node.eraseFromParent();
+  return failure(llvm::Linker::linkModules(*module, std::move(library),
+                                           llvm::Linker::LinkOnlyNeeded));
+}
+
+void CodeGen::internalize() {
+  llvm::internalizeModule(*module, [](const llvm::GlobalValue &value) {
+    auto *function = dyn_cast<llvm::Function>(&value);
+    return function && function->hasKernelCallingConv();
+  });
+}
+
+LogicalResult
+CodeGen::verifyResolved(function_ref<std::string(StringRef)> explain) {
+  for (llvm::GlobalObject &object : module->global_objects()) {
+    if (!object.isDeclaration() || object.use_empty() ||
+        object.getName().starts_with("llvm.") ||
+        object.getAddressSpace() == sharedAddressSpace)
+      continue;
+    if (std::string problem = explain(object.getName()); !problem.empty())
+      return emitError(locateFirstUse(source, object.getName()), problem);
+  }
+  return success();
+}
+
+void CodeGen::optimize(llvm::OptimizationLevel level) {
+  llvm::PipelineTuningOptions tuning;
+  tuning.SLPVectorization = true;
+  llvm::PassBuilder builder(machine.get(), tuning);
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager callGraph;
+  llvm::ModuleAnalysisManager modules;
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(callGraph);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, callGraph, modules);
+  builder.buildPerModuleDefaultPipeline(level).run(*module, modules);
+}
+
+namespace {
+/// As the last pass, it runs after every function has been emitted and before
+/// the assembly printer's finalisation emits the variables.
+struct BeforeGlobals : llvm::ModulePass {
+  static inline char id = 0;
+
+  explicit BeforeGlobals(function_ref<void()> action)
+      : ModulePass(id), action(action) {}
+
+  void getAnalysisUsage(llvm::AnalysisUsage &usage) const override {
+    usage.setPreservesAll();
+  }
+
+  bool runOnModule(llvm::Module &) override {
+    action();
+    return false;
+  }
+
+  function_ref<void()> action;
+};
+} // namespace
+
+FailureOr<std::string> CodeGen::emit(llvm::CodeGenFileType type,
+                                     function_ref<void()> beforeGlobals) {
+  SmallString<0> bytes;
+  {
+    llvm::raw_svector_ostream stream(bytes);
+    llvm::legacy::PassManager passes;
+    passes.add(
+        new llvm::TargetLibraryInfoWrapperPass(module->getTargetTriple()));
+    machine->addPassesToEmitFile(passes, stream, nullptr, type);
+    if (beforeGlobals)
+      passes.add(new BeforeGlobals(beforeGlobals));
+    passes.run(*module);
+  }
+  if (hasError)
+    return failure();
+  return std::string(bytes);
+}
+
+std::string CodeGen::print() const {
+  std::string text;
+  llvm::raw_string_ostream(text) << *module;
+  return text;
+}

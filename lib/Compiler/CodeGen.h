@@ -1,0 +1,70 @@
+// The steps through LLVM that every target takes.
+
+#ifndef KERNELLAUNCH_LIB_COMPILER_CODEGEN_H
+#define KERNELLAUNCH_LIB_COMPILER_CODEGEN_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/OptimizationLevel.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace mlir::kl {
+
+void insertTranslations(DialectRegistry &registry);
+
+/// Readies LLVM's back end for `triple`, which must be the host's, NVPTX or
+/// AMDGPU. Not for concurrent use with other work in LLVM.
+void initializeBackend(const llvm::Triple &triple);
+
+std::unique_ptr<llvm::TargetMachine>
+createTargetMachine(const llvm::Triple &triple, StringRef processor,
+                    StringRef features, llvm::CodeGenOptLevel level);
+
+/// One module on its way through LLVM, on one thread. Failures are reported at
+/// the function of `source` that they name.
+class CodeGen {
+public:
+  explicit CodeGen(Operation *source);
+
+  LogicalResult translate(std::unique_ptr<llvm::TargetMachine> targetMachine);
+
+  /// Links in what the module needs from a bitcode file.
+  LogicalResult linkLibrary(StringRef path);
+
+  /// Makes everything but kernels internal.
+  void internalize();
+
+  /// Fails at the first use of a function or variable that nothing defines and
+  /// that `explain` has a message for.
+  LogicalResult verifyResolved(function_ref<std::string(StringRef)> explain);
+
+  void optimize(llvm::OptimizationLevel level);
+
+  /// `beforeGlobals` runs once functions are compiled, and may still set the
+  /// values of global variables.
+  FailureOr<std::string> emit(llvm::CodeGenFileType type,
+                              function_ref<void()> beforeGlobals = {});
+
+  std::string print() const;
+
+  /// Reports `message` at the function that it names, or else at the module.
+  InFlightDiagnostic report(StringRef message) const;
+
+  Operation *getSource() const { return source; }
+  llvm::Module &getModule() { return *module; }
+  llvm::TargetMachine &getMachine() { return *machine; }
+  void setMachine(std::unique_ptr<llvm::TargetMachine> other) {
+    machine = std::move(other);
+  }
+
+private:
+  Operation *source;
+  llvm::LLVMContext context;
+  std::unique_ptr<llvm::Module> module;
+  std::unique_ptr<llvm::TargetMachine> machine;
+  bool hasError = false;
+};
+
+} // namespace mlir::kl
+
+#endif

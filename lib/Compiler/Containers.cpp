@@ -1,0 +1,141 @@
+#include "Containers.h"
+
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/TargetParser/Host.h"
+
+using namespace mlir;
+using namespace mlir::kl;
+using llvm::support::ulittle16_t;
+using llvm::support::ulittle32_t;
+using llvm::support::ulittle64_t;
+
+namespace {
+// NVIDIA documents neither header. These match what `fatbinary` writes, which
+// test/Compiler/fatbin.test holds them to.
+struct FatBinaryHeader {
+  ulittle32_t magic{0xBA55ED50};
+  ulittle16_t version{1};
+  ulittle16_t headerBytes{sizeof(FatBinaryHeader)};
+  ulittle64_t entryBytes;
+};
+
+struct EntryHeader {
+  enum Kind : uint8_t { PTX = 1, Cubin = 2 };
+  enum Flag : uint32_t {
+    Linux64 = 0x11,
+    ChipSpecific = 0x100000,
+    FamilySpecific = 0x200000,
+    HasCompatibility = 0x1000000,
+  };
+
+  ulittle16_t kind;
+  ulittle16_t version{0x0101};
+  ulittle32_t headerBytes;
+  ulittle64_t payloadBytes;
+  ulittle32_t compressedBytes;
+  ulittle32_t optionsOffset;
+  ulittle16_t minorVersion;
+  ulittle16_t majorVersion;
+  ulittle32_t sm;
+  ulittle64_t identifier;
+  ulittle64_t flags;
+  std::array<ulittle64_t, 2> compression;
+};
+static_assert(sizeof(EntryHeader) == 64);
+} // namespace
+
+template <typename Record>
+static void append(std::string &bytes, const Record &record) {
+  bytes.append(reinterpret_cast<const char *>(&record), sizeof(record));
+}
+
+static void pad(std::string &bytes, size_t alignment) {
+  bytes.resize(llvm::alignTo(bytes.size(), alignment));
+}
+
+/// The section that tells a driver which chips can run a cubin, from sm_100.
+static StringRef getCompatibility(StringRef cubin) {
+  auto object = llvm::expectedToOptional(
+      llvm::object::ObjectFile::createELFObjectFile({cubin, ""}));
+  if (object)
+    for (llvm::object::SectionRef section : (*object)->sections())
+      if (llvm::expectedToOptional(section.getName()) == ".nv.compat")
+        return llvm::expectedToOptional(section.getContents()).value_or("");
+  return {};
+}
+
+static void appendEntry(std::string &bytes, const DeviceCode &code,
+                        EntryHeader::Kind kind) {
+  const Chip &chip = *code.chip;
+  bool isPTX = kind == EntryHeader::PTX;
+  bool hasCompatibility = !isPTX && chip.version >= 100;
+  std::string payload = isPTX ? code.text + '\0' : code.binary;
+  pad(payload, 8);
+
+  std::string options;
+  if (isPTX || hasCompatibility) {
+    StringRef data = isPTX ? "" : getCompatibility(code.binary);
+    append(options, ulittle32_t(sizeof(EntryHeader) + 8));
+    append(options, ulittle32_t(data.size()));
+    options.append(data).push_back('\0');
+    pad(options, 8);
+  }
+
+  EntryHeader header = {};
+  header.kind = kind;
+  header.headerBytes = sizeof(header) + options.size();
+  header.payloadBytes = payload.size();
+  header.optionsOffset = options.empty() ? 0 : sizeof(header);
+  // For a cubin, the version of its ELF ABI.
+  header.majorVersion = isPTX ? code.ptxVersion / 10 : 1;
+  header.minorVersion =
+      isPTX ? code.ptxVersion % 10 : payload[llvm::ELF::EI_ABIVERSION];
+  header.sm = chip.version;
+  header.flags = EntryHeader::Linux64 |
+                 (chip.isChipSpecific() ? EntryHeader::ChipSpecific : 0) |
+                 (chip.isFamilySpecific() ? EntryHeader::FamilySpecific : 0) |
+                 (hasCompatibility ? EntryHeader::HasCompatibility : 0);
+  append(bytes, header);
+  bytes.append(options).append(payload);
+}
+
+std::string mlir::kl::writeFatBinary(ArrayRef<DeviceCode> codes) {
+  std::string entries;
+  for (const DeviceCode &code : codes) {
+    if (!code.binary.empty())
+      appendEntry(entries, code, EntryHeader::Cubin);
+    if (!code.text.empty())
+      appendEntry(entries, code, EntryHeader::PTX);
+  }
+  std::string bytes;
+  append(bytes, FatBinaryHeader{.entryBytes = ulittle64_t(entries.size())});
+  return bytes + entries;
+}
+
+std::string mlir::kl::writeOffloadBundle(ArrayRef<DeviceCode> codes) {
+  constexpr size_t alignment = 4096;
+  llvm::Triple host(llvm::sys::getProcessTriple());
+  SmallVector<std::pair<std::string, StringRef>> entries = {
+      {("host-" + host.getArchName() + "-unknown-linux-gnu-").str(), ""}};
+  for (const DeviceCode &code : codes)
+    entries.emplace_back("hipv4-amdgcn-amd-amdhsa--" +
+                             std::string(code.chip->processor()),
+                         code.binary);
+
+  // The index of every chip in the table fits before the first payload.
+  std::string index = "__CLANG_OFFLOAD_BUNDLE__";
+  std::string payloads;
+  append(index, ulittle64_t(entries.size()));
+  for (const auto &[id, payload] : entries) {
+    pad(payloads, alignment);
+    for (size_t field :
+         {alignment + payloads.size(), payload.size(), id.size()})
+      append(index, ulittle64_t(field));
+    index += id;
+    payloads += payload;
+  }
+  pad(index, alignment);
+  return index + payloads;
+}

@@ -1,0 +1,82 @@
+#include "External.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+using namespace mlir;
+
+namespace {
+class TemporaryFile {
+public:
+  TemporaryFile() = default;
+  TemporaryFile(const TemporaryFile &) = delete;
+  TemporaryFile &operator=(const TemporaryFile &) = delete;
+  ~TemporaryFile() {
+    if (!path.empty())
+      (void)sys::fs::remove(path);
+  }
+
+  Error create(StringRef suffix, StringRef contents = {}) {
+    int descriptor = -1;
+    std::error_code error =
+        sys::fs::createTemporaryFile("kl", suffix, descriptor, path);
+    if (!error) {
+      raw_fd_ostream file(descriptor, /*shouldClose=*/true);
+      (file << contents).flush();
+      error = file.error();
+      file.clear_error();
+    }
+    if (!error)
+      return Error::success();
+    return createStringError(
+        "cannot write a temporary file: " + error.message() +
+        "; set TMPDIR to a folder with room");
+  }
+
+  Expected<std::string> read() const {
+    auto file = MemoryBuffer::getFile(path);
+    if (!file)
+      return createFileError(path, file.getError());
+    return (*file)->getBuffer().str();
+  }
+
+  SmallString<64> path;
+};
+} // namespace
+
+Expected<std::string>
+kl::convertThroughFiles(StringRef input, StringRef inputSuffix,
+                        function_ref<Error(StringRef, StringRef)> convert) {
+  TemporaryFile from;
+  TemporaryFile to;
+  if (Error error = from.create(inputSuffix, input))
+    return error;
+  if (Error error = to.create("out"))
+    return error;
+  if (Error error = convert(from.path, to.path))
+    return error;
+  return to.read();
+}
+
+Expected<std::string> kl::runProgram(ArrayRef<StringRef> command) {
+  TemporaryFile log;
+  if (Error error = log.create("log"))
+    return error;
+  std::string problem;
+  int status = sys::ExecuteAndWait(
+      command.front(), command, std::nullopt,
+      {StringRef(), log.path.str(), log.path.str()}, 0, 0, &problem);
+  Expected<std::string> printed = log.read();
+  if (!printed || status == 0)
+    return printed;
+  if (problem.empty())
+    problem = "exit status " + std::to_string(status);
+  return createStringError(StringRef((sys::path::filename(command.front()) +
+                                      " failed (" + problem + ")\n" + *printed)
+                                         .str())
+                               .rtrim());
+}

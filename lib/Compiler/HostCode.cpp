@@ -1,0 +1,126 @@
+#include "HostCode.h"
+
+#include "External.h"
+#include "KernelLaunch/Compiler/Toolkits.h"
+#include "KernelLaunch/Conversion/Passes.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/TargetParser/Host.h"
+
+#include <map>
+
+using namespace mlir;
+using namespace mlir::kl;
+
+/// A function that calls others and has no loop spends its time in them, so
+/// optimising it would take longer than it could ever save.
+static bool isWorthOptimizing(llvm::Function &function) {
+  for (auto cycle = llvm::scc_begin(&function); !cycle.isAtEnd(); ++cycle)
+    if (cycle.hasCycle())
+      return true;
+  return llvm::none_of(
+      llvm::instructions(function), [](llvm::Instruction &step) {
+        return isa<llvm::CallBase>(step) && !isa<llvm::IntrinsicInst>(step);
+      });
+}
+
+LogicalResult mlir::kl::translateHost(CodeGen &code, const Chips &chips) {
+  auto module = cast<ModuleOp>(code.getSource());
+  if (failed(lowerHost(module, chips)))
+    return failure();
+  for (auto outline :
+       llvm::make_early_inc_range(module.getOps<gpu::GPUModuleOp>()))
+    outline.erase();
+  if (failed(code.translate(
+          createTargetMachine(llvm::Triple(llvm::sys::getProcessTriple()),
+                              "generic", "", llvm::CodeGenOptLevel::None))))
+    return failure();
+
+  SmallVector<llvm::Function *> glue;
+  for (llvm::Function &function : code.getModule()) {
+    if (function.isDeclaration())
+      continue;
+    if (isWorthOptimizing(function))
+      code.getMachine().setOptLevel(llvm::CodeGenOptLevel::Default);
+    else
+      glue.push_back(&function);
+  }
+  if (code.getMachine().getOptLevel() == llvm::CodeGenOptLevel::None)
+    return success();
+  for (llvm::Function *function : glue) {
+    if (function->hasFnAttribute(llvm::Attribute::AlwaysInline))
+      continue;
+    function->addFnAttr(llvm::Attribute::OptimizeNone);
+    function->addFnAttr(llvm::Attribute::NoInline);
+  }
+  return success();
+}
+
+void mlir::kl::defineImages(llvm::Module &module, std::vector<Image> images) {
+  for (Image &image : images) {
+    llvm::GlobalVariable *variable = module.getNamedGlobal(image.symbol);
+    variable->replaceInitializer(llvm::ConstantDataArray::getString(
+        module.getContext(), std::exchange(image.bytes, {}),
+        /*AddNull=*/false));
+    variable->setLinkage(llvm::GlobalValue::InternalLinkage);
+  }
+}
+
+/// Erases the list `name`, and returns its functions by priority.
+static SmallVector<llvm::Function *> takeFunctionList(llvm::Module &module,
+                                                      StringRef name) {
+  llvm::GlobalVariable *list = module.getNamedGlobal(name);
+  if (!list)
+    return {};
+  std::multimap<uint64_t, llvm::Function *> byPriority;
+  for (llvm::Value *operand : list->getInitializer()->operands()) {
+    auto *entry = cast<llvm::Constant>(operand);
+    if (auto *function =
+            dyn_cast<llvm::Function>(entry->getAggregateElement(1)))
+      byPriority.emplace(
+          entry->getAggregateElement(0U)->getUniqueInteger().getZExtValue(),
+          function);
+  }
+  list->eraseFromParent();
+  return llvm::to_vector(llvm::make_second_range(byPriority));
+}
+
+void mlir::kl::defineInitializer(llvm::Module &module) {
+  llvm::IRBuilder<> b(module.getContext());
+  auto *initializer = llvm::Function::Create(
+      llvm::FunctionType::get(b.getVoidTy(), false),
+      llvm::GlobalValue::ExternalLinkage, initializerSymbol, module);
+  b.SetInsertPoint(llvm::BasicBlock::Create(b.getContext(), "", initializer));
+  for (llvm::Function *constructor :
+       takeFunctionList(module, "llvm.global_ctors"))
+    b.CreateCall(initializer->getFunctionType(), constructor);
+  for (llvm::Function *destructor :
+       takeFunctionList(module, "llvm.global_dtors"))
+    b.CreateCall(
+        module.getOrInsertFunction("atexit", b.getInt32Ty(), b.getPtrTy()),
+        destructor);
+  b.CreateRetVoid();
+}
+
+llvm::Expected<std::string> mlir::kl::linkSharedLibrary(StringRef object,
+                                                        Vendor vendor) {
+  llvm::ErrorOr<std::string> driver = llvm::sys::findProgramByName("cc");
+  if (!driver)
+    return llvm::createStringError(
+        "linking a shared library needs a C compiler named 'cc' on the PATH");
+  // Without the runtime here, the program that loads the library supplies it.
+  std::string runtime = findToolkit(vendor).runtimeLibrary;
+  return convertThroughFiles(object, "o", [&](StringRef from, StringRef to) {
+    SmallVector<StringRef> command = {*driver, "-shared", from,
+                                      "-o",    to,        "-lm"};
+    if (!runtime.empty())
+      command.append({runtime, "-Xlinker", "-rpath", "-Xlinker",
+                      llvm::sys::path::parent_path(runtime)});
+    return runProgram(command).takeError();
+  });
+}

@@ -1,0 +1,51 @@
+#ifndef KERNELLAUNCH_LIB_COMPILER_IMAGEBUILDER_H
+#define KERNELLAUNCH_LIB_COMPILER_IMAGEBUILDER_H
+
+#include "Backend.h"
+#include "KernelLaunch/Compiler/Blame.h"
+#include "llvm/Support/ThreadPool.h"
+
+namespace mlir::kl {
+
+struct Image {
+  std::string symbol;
+  std::string bytes;
+};
+
+/// Compiles shards on the context's other threads, while the thread that made
+/// it works on host code.
+class ImageBuilder {
+public:
+  /// Takes the contents of the `gpu.module`s of `module`, and leaves what host
+  /// lowering reads of them: each kernel without its body.
+  ImageBuilder(ModuleOp module, const Backend &backend, const Chips &chips);
+  ImageBuilder(const ImageBuilder &) = delete;
+  ImageBuilder &operator=(const ImageBuilder &) = delete;
+  ~ImageBuilder();
+
+  /// Helps with the shards that are left, and returns their images in order.
+  FailureOr<std::vector<Image>> finish();
+
+private:
+  struct Job {
+    OwningOpRef<gpu::GPUModuleOp> shard;
+    const Chip *chip;
+  };
+
+  void drain();
+
+  const Backend &backend;
+  size_t chipCount;
+  CrashGuard crashGuard;
+  ParallelDiagnosticHandler diagnostics;
+  std::vector<std::string> symbols;
+  std::vector<Job> jobs;
+  std::vector<DeviceCode> codes;
+  std::atomic<size_t> nextJob = 0;
+  std::atomic<bool> hasFailed = false;
+  std::optional<llvm::ThreadPoolTaskGroup> workers;
+};
+
+} // namespace mlir::kl
+
+#endif

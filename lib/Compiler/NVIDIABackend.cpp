@@ -1,0 +1,222 @@
+#include "Backend.h"
+#include "Containers.h"
+#include "External.h"
+#include "KernelLaunch/Compiler/Blame.h"
+#include "KernelLaunch/Compiler/Toolkits.h"
+#include "KernelLaunch/Conversion/Passes.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/Regex.h"
+
+#include <mutex>
+
+using namespace mlir;
+using namespace mlir::kl;
+
+/// CUDA 12.0's, which has all that our own lowering uses.
+static constexpr unsigned baselinePTX = 80;
+static constexpr unsigned newestPTX = 90;
+
+LogicalResult mlir::kl::translateForNVIDIA(CodeGen &code, const Chip &chip,
+                                           unsigned ptxVersion) {
+  if (failed(lowerToNVVM(cast<gpu::GPUModuleOp>(code.getSource()), chip)))
+    return failure();
+  return code.translate(createTargetMachine(
+      getDeviceTriple(Vendor::NVIDIA), chip.processor(),
+      "+ptx" + std::to_string(ptxVersion), llvm::CodeGenOptLevel::Aggressive));
+}
+
+/// LLVM answers libdevice's question with "approximate"; nvcc does not.
+static void askForPreciseSquareRoots(llvm::Module &module) {
+  llvm::Function *reflect = module.getFunction("__nvvm_reflect");
+  if (!reflect)
+    return;
+  for (llvm::User *user : llvm::make_early_inc_range(reflect->users())) {
+    auto *call = dyn_cast<llvm::CallInst>(user);
+    StringRef question;
+    if (!call ||
+        !llvm::getConstantStringInfo(
+            call->getArgOperand(0)->stripPointerCasts(), question) ||
+        question != "__CUDA_PREC_SQRT")
+      continue;
+    call->replaceAllUsesWith(llvm::ConstantInt::get(call->getType(), 1));
+    call->eraseFromParent();
+  }
+}
+
+/// Names the function around the PTX line that ptxas complains of, if any.
+static std::string describeLine(StringRef message, StringRef ptx) {
+  SmallVector<StringRef> match;
+  size_t line = 0;
+  if (!llvm::Regex(", line ([0-9]+);").match(message, &match) ||
+      match[1].getAsInteger(10, line))
+    return {};
+  llvm::Regex definition(R"(\.(entry|func) +(\([^)]*\) *)?([A-Za-z0-9_$]+))");
+  std::string name;
+  for (StringRef text : llvm::split(ptx, '\n')) {
+    if (definition.match(text, &match))
+      name = match[3];
+    if (--line == 0)
+      break;
+  }
+  return "'" + name + "'";
+}
+
+namespace {
+class NVIDIABackend : public Backend {
+public:
+  NVIDIABackend(Toolkit toolkit, Embed embed, const Chips &chips)
+      : toolkit(std::move(toolkit)), embed(embed), chips(chips) {}
+
+  FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip,
+                                Output output) const final {
+    unsigned ptxVersion = choosePTXVersion(shard, chip);
+    CodeGen code(shard);
+    if (failed(translateForNVIDIA(code, chip, ptxVersion)) ||
+        failed(linkLibdevice(code)))
+      return failure();
+    code.internalize();
+    code.optimize(llvm::OptimizationLevel::O3);
+    FailureOr<DeviceCode> result = emitText(code, chip, output);
+    if (failed(result) || output != Output::Object)
+      return result;
+    result->ptxVersion = ptxVersion;
+    if (embed != Embed::PTX && failed(assemble(shard, *result)))
+      return failure();
+    if (!keepsPTX(chip))
+      result->text.clear();
+    return result;
+  }
+
+  std::string link(MutableArrayRef<DeviceCode> codes) const final {
+    return writeFatBinary(codes);
+  }
+
+private:
+  /// The newest chip's PTX serves later GPUs, unless it is for that chip alone.
+  bool keepsPTX(const Chip &chip) const {
+    if (embed != Embed::Both)
+      return embed == Embed::PTX;
+    auto portable = llvm::find_if(llvm::reverse(chips), [](const Chip *other) {
+      return !other->isChipSpecific() && !other->isFamilySpecific();
+    });
+    return &chip == (portable == chips.rend() ? chips.back() : *portable);
+  }
+
+  /// The lowest that will do, since older drivers refuse newer PTX.
+  unsigned choosePTXVersion(gpu::GPUModuleOp shard, const Chip &chip) const {
+    constexpr int64_t oldParameterLimit = 4352;
+    unsigned version = std::max(chip.ptxVersion, baselinePTX);
+    for (Kernel kernel : getKernels(shard)) {
+      FailureOr<KernelParameters> parameters =
+          getParameters(kernel, [&] { return kernel->emitError(); });
+      if (succeeded(parameters) &&
+          getParameterBytes(*parameters) > oldParameterLimit)
+        version = std::max(version, 81U);
+    }
+    // No table says what the user's own PTX instructions need.
+    WalkResult hasOwnPTX = shard.walk([](Operation *op) {
+      StringRef name = op->getName().getStringRef();
+      bool isBasic = name.starts_with("nvvm.read.ptx.sreg.") ||
+                     name.starts_with("nvvm.shfl") || name == "nvvm.barrier0";
+      return WalkResult(failure((name.starts_with("nvvm.") && !isBasic) ||
+                                name == "llvm.inline_asm" ||
+                                name == "llvm.call_intrinsic"));
+    });
+    return hasOwnPTX.wasInterrupted() ? std::max(version, getAssemblerPTX())
+                                      : version;
+  }
+
+  /// The newest PTX version that ptxas takes, by its CUDA release.
+  unsigned getAssemblerPTX() const {
+    std::call_once(asked, [&] {
+      if (toolkit.assembler.empty())
+        return;
+      std::string banner =
+          llvm::expectedToOptional(runProgram({toolkit.assembler, "--version"}))
+              .value_or("");
+      SmallVector<StringRef> match;
+      unsigned minor = 0;
+      if (llvm::Regex(R"(release 12\.([0-9]+))").match(banner, &match) &&
+          !match[1].getAsInteger(10, minor))
+        assemblerPTX = baselinePTX + (minor <= 5 ? minor : minor - 1);
+    });
+    return assemblerPTX;
+  }
+
+  LogicalResult linkLibdevice(CodeGen &code) const {
+    auto isMath = [](StringRef name) { return name.starts_with("__nv_"); };
+    bool isNeeded =
+        llvm::any_of(code.getModule(), [&](llvm::Function &function) {
+          return function.isDeclaration() && isMath(function.getName());
+        });
+    if (isNeeded && !toolkit.deviceLibrary.empty()) {
+      if (failed(code.linkLibrary(toolkit.deviceLibrary)))
+        return failure();
+      askForPreciseSquareRoots(code.getModule());
+    }
+    return code.verifyResolved([&](StringRef name) -> std::string {
+      // The driver supplies the first four, and LLVM the last.
+      if (llvm::is_contained(
+              {"vprintf", "malloc", "free", "__assertfail", "__nvvm_reflect"},
+              name))
+        return {};
+      if (!isMath(name) || !toolkit.deviceLibrary.empty())
+        return explainUndefined(name);
+      return ("this needs " + name +
+              " from libdevice (nvvm/libdevice/libdevice.10.bc), which was not "
+              "found; install the CUDA toolkit or set CUDA_ROOT to it")
+          .str();
+    });
+  }
+
+  LogicalResult assemble(gpu::GPUModuleOp shard, DeviceCode &code) const {
+    auto locate = [&](StringRef message) {
+      return locateByName(shard,
+                          describeLine(message, code.text) + message.str());
+    };
+    llvm::Expected<std::string> cubin = convertThroughFiles(
+        code.text, "ptx", [&](StringRef from, StringRef to) -> llvm::Error {
+          llvm::Expected<std::string> printed =
+              runProgram({toolkit.assembler, "-arch", code.chip->processor(),
+                          from, "-o", to});
+          if (printed && !printed->empty())
+            emitWarning(locate(*printed), StringRef(*printed).trim());
+          return printed.takeError();
+        });
+    if (!cubin) {
+      std::string message = llvm::toString(cubin.takeError());
+      return emitError(locate(message), message);
+    }
+    if (!StringRef(*cubin).starts_with("\177ELF"))
+      return emitError(shard.getLoc())
+             << toolkit.assembler << " wrote no cubin";
+    code.binary = std::move(*cubin);
+    return success();
+  }
+
+  Toolkit toolkit;
+  Embed embed;
+  Chips chips;
+  mutable std::once_flag asked;
+  mutable unsigned assemblerPTX = newestPTX;
+};
+} // namespace
+
+std::unique_ptr<Backend>
+mlir::kl::createNVIDIABackend(const CompileOptions &options,
+                              MLIRContext *context) {
+  Toolkit toolkit = findToolkit(Vendor::NVIDIA);
+  Embed embed = options.embed;
+  if (embed == Embed::Default)
+    embed = toolkit.assembler.empty() ? Embed::PTX : Embed::Both;
+  if (embed != Embed::PTX && toolkit.assembler.empty()) {
+    emitError(UnknownLoc::get(context),
+              "binaries need ptxas, which was not found; install the CUDA "
+              "toolkit, set CUDA_ROOT to it, or embed PTX alone");
+    return nullptr;
+  }
+  return std::make_unique<NVIDIABackend>(std::move(toolkit), embed,
+                                         options.chips);
+}

@@ -1,0 +1,82 @@
+#include "KernelLaunch/Compiler/Session.h"
+
+#include "KernelLaunch/Compiler/Passes.h"
+#include "KernelLaunch/Conversion/Passes.h"
+#include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/DLTI/DLTI.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Index/IR/IndexDialect.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Parser/Parser.h"
+
+using namespace mlir;
+using namespace mlir::kl;
+
+static DialectRegistry getInputDialects() {
+  DialectRegistry registry;
+  registerKLDialect(registry);
+  insertNVVMDialects(registry);
+  insertROCDLDialects(registry);
+  registry.insert<amdgpu::AMDGPUDialect, complex::ComplexDialect, DLTIDialect,
+                  gpu::GPUDialect, index::IndexDialect, ub::UBDialect>();
+  // Not lowered, but parsed, so that the error can say which step is missing.
+  registry.insert<bufferization::BufferizationDialect, linalg::LinalgDialect,
+                  tensor::TensorDialect>();
+  return registry;
+}
+
+Session::Session(unsigned jobs)
+    : threads(llvm::hardware_concurrency(jobs)),
+      context(getInputDialects(), MLIRContext::Threading::DISABLED),
+      sources(std::make_shared<llvm::SourceMgr>()),
+      printer(*sources, &context) {
+  if (threads.getMaxConcurrency() > 1)
+    context.setThreadPool(threads);
+  context.printOpOnDiagnostic(false);
+}
+
+InFlightDiagnostic Session::emitError() {
+  return mlir::emitError(UnknownLoc::get(&context));
+}
+
+/// Upstream's verifier says only that the callee is not a function.
+static void explainKernelCalls(ModuleOp module) {
+  module.walk([&](func::CallOp call) {
+    auto callee = call.getProperties().callee;
+    Kernel kernel =
+        callee
+            ? Kernel::from(SymbolTable::lookupNearestSymbolFrom(call, callee))
+            : Kernel();
+    if (kernel)
+      (void)reportDirectCall(call, kernel);
+  });
+}
+
+ModuleOp Session::load(StringRef path) {
+  auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!file) {
+    emitError() << "cannot read '" << path
+                << "': " << file.getError().message();
+    return nullptr;
+  }
+  if (StringRef text = (*file)->getBuffer(); text.consume_front("\xEF\xBB\xBF"))
+    file = llvm::MemoryBuffer::getMemBufferCopy(text,
+                                                (*file)->getBufferIdentifier());
+  sources->AddNewSourceBuffer(std::move(*file), SMLoc());
+  module = parseSourceFile<ModuleOp>(
+      sources, ParserConfig(&context, /*verifyAfterParse=*/false));
+  if (!module)
+    return nullptr;
+  // Upstream's launches verify only under this mark, which says nothing else.
+  (*module)->setAttr(gpu::GPUDialect::getContainerModuleAttrName(),
+                     UnitAttr::get(&context));
+  if (succeeded(verify(*module)))
+    return *module;
+  explainKernelCalls(*module);
+  return nullptr;
+}

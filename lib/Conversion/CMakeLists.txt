@@ -1,0 +1,35 @@
+kl_embed_text(KLToRuntime/HostSupport.mlir)
+
+kl_add_mlir_library(KLConversion
+  Common/ExpandHighLevelOps.cpp
+  Common/Int.cpp
+  Common/LowerToLLVM.cpp
+  Common/UpstreamForms.cpp
+  GPUToKL/GPUToKL.cpp
+  GPUToKL/HostOps.cpp
+  GPUToKL/Outline.cpp
+  GPUToKL/Shuffles.cpp
+  KLToDevice/KernelEntry.cpp
+  KLToDevice/LowerDevice.cpp
+  KLToDevice/Reductions.cpp
+  KLToDevice/WarpBuilder.cpp
+  KLToDevice/WordPacking.cpp
+  KLToGPU/KLToGPU.cpp
+  KLToNVVM/KLToNVVM.cpp
+  KLToROCDL/BuildShuffle.cpp
+  KLToROCDL/KLToROCDL.cpp
+  KLToROCDL/PlanMoves.cpp
+  KLToRuntime/HostModule.cpp
+  KLToRuntime/KLToRuntime.cpp
+  KLToRuntime/Launch.cpp
+  KLToRuntime/Print.cpp
+  KLToRuntime/QueueOps.cpp
+  KLToRuntime/Registration.cpp
+  LINK KLTransforms
+       MLIRAffineToStandard MLIRAffineTransforms MLIRArithToLLVM
+       MLIRArithTransforms MLIRComplexToLLVM MLIRComplexToStandard
+       MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRGPUToNVVMTransforms
+       MLIRGPUToROCDLTransforms MLIRGPUUtils MLIRIndexToLLVM MLIRMathToLibm
+       MLIRMathToLLVM MLIRMemRefToLLVM MLIRMemRefTransforms MLIRNVVMToLLVM
+       MLIRParser MLIRSCFToControlFlow MLIRUBToLLVM MLIRVectorToLLVM
+       MLIRVectorToSCF MLIRVectorTransforms)

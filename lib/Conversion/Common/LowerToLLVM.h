@@ -1,0 +1,40 @@
+// The lowering of upstream's dialects that host and device code share.
+
+#ifndef KERNELLAUNCH_LIB_CONVERSION_COMMON_LOWERTOLLVM_H
+#define KERNELLAUNCH_LIB_CONVERSION_COMMON_LOWERTOLLVM_H
+
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Transforms/DialectConversion.h"
+
+namespace mlir::kl {
+
+/// A target's own math patterns rank between the intrinsics that are exact
+/// everywhere, and upstream's generic ones.
+constexpr unsigned mathLibraryBenefit = 10;
+
+void insertCommonDialects(DialectRegistry &registry);
+
+/// Lowers the contents of `module`, a `builtin.module` or `gpu.module`, to the
+/// LLVM dialect, leaving nested `gpu.module`s as they are. An op that is left
+/// is an error that names `targetName`.
+LogicalResult
+lowerToLLVM(Operation *module, const LLVMTypeConverter &converter,
+            function_ref<void(RewritePatternSet &, ConversionTarget &)> addOwn,
+            StringRef targetName);
+
+/// Views `value` as `type`, which it is or will be once both are lowered.
+Value castValue(ImplicitLocOpBuilder &b, Value value, Type type);
+
+/// Replaces `op`, casting each of `values` to the result that it stands for.
+void replaceOp(ImplicitLocOpBuilder &b, Operation *op, ValueRange values = {});
+
+/// The ops directly in `module`, less nested `gpu.module`s.
+SmallVector<Operation *> getOwnOps(Operation *module);
+
+/// Rewrites loops, views, n-D vectors and the like as ops that have a direct
+/// lowering.
+void expandHighLevelOps(Operation *module);
+
+} // namespace mlir::kl
+
+#endif

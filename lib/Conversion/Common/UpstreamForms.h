@@ -1,0 +1,30 @@
+// `kl` constructs in the terms of upstream's dialects.
+
+#ifndef KERNELLAUNCH_LIB_CONVERSION_COMMON_UPSTREAMFORMS_H
+#define KERNELLAUNCH_LIB_CONVERSION_COMMON_UPSTREAMFORMS_H
+
+#include "Int.h"
+#include "KernelLaunch/Dialect/IR/Kernel.h"
+
+namespace mlir::kl {
+
+struct ShuffleSource {
+  /// The lane to read: the reader itself when the source is out of range.
+  Int lane;
+  Int inRange;
+};
+
+/// The meaning of `kl.shuffle` as arithmetic on the reader's lane number.
+ShuffleSource getShuffleSource(ShuffleMode mode, Int self, Int operand,
+                               Int width);
+
+gpu::AllReduceOperation toUpstream(ReduceKind kind);
+
+DenseI32ArrayAttr toAttribute(Builder &b, const Dims &dims);
+
+/// Writes the launch bounds of `kernel` on `function` as `nvvm` attributes.
+void setNVVMBounds(Kernel kernel, Operation *function);
+
+} // namespace mlir::kl
+
+#endif

@@ -1,0 +1,30 @@
+#include "Import.h"
+#include "KernelLaunch/Conversion/Passes.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+namespace mlir::kl {
+#define GEN_PASS_DEF_CONVERTGPUTOKLPASS
+#include "KernelLaunch/Conversion/Passes.h.inc"
+} // namespace mlir::kl
+
+using namespace mlir;
+using namespace mlir::kl;
+
+namespace {
+struct GPUToKL : kl::impl::ConvertGPUToKLPassBase<GPUToKL> {
+  void runOnOperation() override {
+    SmallVector<ModuleOp> modules;
+    getOperation().walk([&](Operation *op) {
+      if (auto shuffle = dyn_cast<gpu::ShuffleOp>(op))
+        importShuffle(shuffle);
+      else if (auto rotate = dyn_cast<gpu::RotateOp>(op))
+        importRotate(rotate);
+      else if (auto module = dyn_cast<ModuleOp>(op))
+        modules.push_back(module);
+    });
+    for (ModuleOp module : modules)
+      if (failed(outlineLaunches(module)) || failed(importHostOps(module)))
+        return signalPassFailure();
+  }
+};
+} // namespace

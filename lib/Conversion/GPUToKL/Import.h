@@ -1,0 +1,22 @@
+// The parts of `convert-gpu-to-kl`.
+
+#ifndef KERNELLAUNCH_LIB_CONVERSION_GPUTOKL_IMPORT_H
+#define KERNELLAUNCH_LIB_CONVERSION_GPUTOKL_IMPORT_H
+
+#include "KernelLaunch/Dialect/IR/Kernel.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace mlir::kl {
+
+/// Turns each `gpu.launch` into a kernel and a `gpu.launch_func`.
+LogicalResult outlineLaunches(ModuleOp module);
+
+/// Rewrites launches, memory ops and waits.
+LogicalResult importHostOps(ModuleOp module);
+
+void importShuffle(gpu::ShuffleOp op);
+void importRotate(gpu::RotateOp op);
+
+} // namespace mlir::kl
+
+#endif

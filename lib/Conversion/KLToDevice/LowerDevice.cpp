@@ -1,0 +1,233 @@
+// The device lowering that both vendors share.
+
+#include "KernelEntry.h"
+#include "KernelLaunch/Dialect/Transforms/DeviceSymbols.h"
+#include "KernelLaunch/Dialect/Transforms/Passes.h"
+#include "WarpBuilder.h"
+#include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::kl;
+
+const Chip *mlir::kl::parseChipOfVendor(Operation *module,
+                                        const std::string &name,
+                                        Vendor vendor) {
+  FailureOr<Chips> chips = parseChips(name, module->getContext());
+  if (failed(chips))
+    return nullptr;
+  if (chips->front()->vendor == vendor)
+    return chips->front();
+  emitError(module->getLoc())
+      << name << " is not an " << (vendor == Vendor::AMD ? "AMD" : "NVIDIA")
+      << " chip";
+  return nullptr;
+}
+
+Value mlir::kl::callIntrinsic(ImplicitLocOpBuilder &b, const Twine &name,
+                              Type result, ValueRange arguments) {
+  if (!result) {
+    LLVM::CallIntrinsicOp::create(b, b.getStringAttr(name), arguments);
+    return {};
+  }
+  return LLVM::CallIntrinsicOp::create(b, result, b.getStringAttr(name),
+                                       arguments)
+      .getResults();
+}
+
+/// Expands the cross-lane ops, which leaves other ops to rewrite in turn.
+static void expandWarpOp(Operation *op, const DeviceTarget &target,
+                         const LLVMTypeConverter &converter) {
+  ImplicitLocOpBuilder b(op->getLoc(), op);
+  WarpBuilder warp(b, target, converter);
+  auto lanesOf = [&](auto warpOp) {
+    return warp.getLanes(warpOp.getMask(), warpOp.getWidth());
+  };
+  TypeSwitch<Operation *>(op)
+      .Case([&](ShuffleOp shuffle) {
+        auto [value, inRange] =
+            warp.shuffle({.mode = shuffle.getMode(),
+                          .operand = Int(b, shuffle.getLane()),
+                          .lanes = lanesOf(shuffle),
+                          .needsFlag = !shuffle.getInRange().use_empty()},
+                         shuffle.getValue());
+        replaceOp(b, op, {value, inRange});
+      })
+      .Case([&](VoteOp vote) {
+        replaceOp(b, op,
+                  warp.vote(vote.getKind(), vote.getPredicate(), lanesOf(vote),
+                            vote.getType()));
+      })
+      .Case([&](WarpReduceOp reduce) {
+        replaceOp(b, op,
+                  warp.reduce({.kind = reduce.getKind()}, reduce.getValue(),
+                              lanesOf(reduce)));
+      })
+      .Case([&](SyncWarpOp sync) {
+        target.syncLanes(b, warp.getSegmentMembers(lanesOf(sync)));
+        op->erase();
+      })
+      .Case<gpu::SubgroupReduceOp, gpu::AllReduceOp>(
+          [&](auto reduce) { replaceOp(b, op, warp.reduce(reduce)); })
+      .Case([&](gpu::SubgroupIdOp) {
+        replaceOp(b, op,
+                  (warp.getThreadInBlock() / target.chip.waveSize).toIndex());
+      })
+      .Case([&](gpu::NumSubgroupsOp) {
+        replaceOp(b, op, warp.getWarpsInBlock().toIndex());
+      })
+      .Case([&](gpu::SubgroupSizeOp) {
+        replaceOp(b, op, Int::i32(b, target.chip.waveSize).toIndex());
+      })
+      .Case(
+          [&](gpu::LaneIdOp) { replaceOp(b, op, target.getLane(b).toIndex()); })
+      .Case([&](gpu::GlobalIdOp id) {
+        gpu::Dimension dimension = id.getDimension();
+        Value block = gpu::BlockIdOp::create(b, dimension);
+        Value first = arith::MulIOp::create(
+            b, block, gpu::BlockDimOp::create(b, dimension));
+        Value thread = gpu::ThreadIdOp::create(b, dimension);
+        replaceOp(b, op, arith::AddIOp::create(b, first, thread).getResult());
+      });
+}
+
+/// C passes no integer narrower than `int` to `printf`.
+static void promoteArguments(ImplicitLocOpBuilder &b, gpu::PrintfOp op) {
+  for (OpOperand &argument : op.getArgsMutable()) {
+    auto type = dyn_cast<IntegerType>(argument.get().getType());
+    if (!type || type.getWidth() >= 32)
+      continue;
+    Value bits =
+        castValue(b, argument.get(), b.getIntegerType(type.getWidth()));
+    bool isSigned = type.getWidth() > 1 && !type.isUnsigned();
+    argument.set(isSigned ? b.createOrFold<arith::ExtSIOp>(b.getI32Type(), bits)
+                          : Int(b, bits).resize(32));
+  }
+}
+
+namespace {
+/// Rewrites the ops that upstream's patterns lack or get wrong.
+class DeviceRewriter {
+public:
+  DeviceRewriter(gpu::GPUModuleOp module, const DeviceTarget &target,
+                 const LLVMTypeConverter &converter)
+      : symbols(module), target(target), converter(converter) {}
+
+  LogicalResult rewrite(Operation *op) {
+    ImplicitLocOpBuilder b(op->getLoc(), op);
+    if (isa<gpu::ShuffleOp, gpu::RotateOp>(op))
+      return op->emitOpError("must be imported by --convert-gpu-to-kl first");
+    if (isa<memref::AllocOp, memref::AllocaOp>(op))
+      return rewriteAllocation(b, op);
+    if (auto dealloc = dyn_cast<memref::DeallocOp>(op)) {
+      if (isSharedMemory(dealloc.getMemref().getType()))
+        op->erase();
+      return success();
+    }
+    if (auto size = dyn_cast<gpu::BlockDimOp>(op);
+        size && foldBlockDim(b, size))
+      return success();
+    if (auto print = dyn_cast<gpu::PrintfOp>(op))
+      promoteArguments(b, print);
+    target.rewrite(b, op, converter);
+    return success();
+  }
+
+private:
+  static bool foldBlockDim(ImplicitLocOpBuilder &b, gpu::BlockDimOp op) {
+    Kernel kernel = Kernel::from(op->getParentOfType<FunctionOpInterface>());
+    std::optional<Dims> block = kernel ? kernel.getKnownBlock() : std::nullopt;
+    if (block)
+      replaceOp(b, op,
+                Int::i64(b, (*block)[llvm::to_underlying(op.getDimension())])
+                    .toIndex());
+    return block.has_value();
+  }
+
+  /// A shared buffer is one variable that all threads of a block see.
+  LogicalResult rewriteAllocation(ImplicitLocOpBuilder &b, Operation *op) {
+    auto type = cast<MemRefType>(op->getResultTypes().front());
+    if (!isSharedMemory(type))
+      return success();
+    Type element = converter.convertType(type.getElementType());
+    if (!type.hasStaticShape() || !type.getLayout().isIdentity() || !element)
+      return op->emitOpError()
+             << "needs a static shape and the identity layout in workgroup "
+                "memory, got "
+             << type << "; see gpu.dynamic_shared_memory";
+    OpBuilder detached(b.getContext());
+    auto alignment = op->getAttrOfType<IntegerAttr>("alignment");
+    auto global = LLVM::GlobalOp::create(
+        detached, b.getLoc(),
+        LLVM::LLVMArrayType::get(element, type.getNumElements()),
+        /*isConstant=*/false, LLVM::Linkage::Internal, "kl_shared", Attribute(),
+        alignment ? alignment.getInt() : 0, sharedAddressSpace);
+    symbols.insert(global, symbols.getOp()->getRegion(0).front().begin());
+    Value buffer = MemRefDescriptor::fromStaticShape(
+        b, b.getLoc(), converter, type, LLVM::AddressOfOp::create(b, global));
+    replaceOp(b, op, buffer);
+    return success();
+  }
+
+  SymbolTable symbols;
+  const DeviceTarget &target;
+  const LLVMTypeConverter &converter;
+};
+} // namespace
+
+/// An empty shared array stands for the dynamic area, which the assemblers know
+/// by its being external.
+static void finishVariable(LLVM::GlobalOp global) {
+  global.setAlignment(getVariableAlignment(global.getType(),
+                                           global.getAlignment().value_or(0)));
+  if (global.getAddrSpace() != sharedAddressSpace)
+    return;
+  bool isDynamic = getStorage(global.getType()).value_or(Storage()).bytes == 0;
+  global.setLinkage(isDynamic ? LLVM::Linkage::External
+                              : LLVM::Linkage::Internal);
+  if (isDynamic) {
+    global.removeValueAttr();
+    global.getInitializerRegion().getBlocks().clear();
+  }
+}
+
+LogicalResult mlir::kl::lowerDevice(gpu::GPUModuleOp module,
+                                    const DeviceTarget &target) {
+  MLIRContext *context = module.getContext();
+  LLVMTypeConverter converter(context, target.getOptions(context));
+  target.addTypeConversions(converter);
+
+  for (Kernel kernel : getKernels(module))
+    if (failed(lowerKernelEntry(kernel, target, converter)))
+      return failure();
+  module.walk([&](Operation *op) {
+    if (isa_and_present<KLDialect, gpu::GPUDialect>(op->getDialect()) &&
+        op != module)
+      expandWarpOp(op, target, converter);
+  });
+  DeviceRewriter rewriter(module, target, converter);
+  if (module
+          .walk([&](Operation *op) -> WalkResult {
+            return op == module ? success() : rewriter.rewrite(op);
+          })
+          .wasInterrupted())
+    return failure();
+
+  auto addPatterns = [&](RewritePatternSet &patterns, ConversionTarget &legal) {
+    target.addPatterns(converter, patterns, legal);
+  };
+  if (failed(lowerToLLVM(module, converter, addPatterns, nameOf(target.chip))))
+    return failure();
+
+  module.walk([&](Operation *op) {
+    if (auto global = dyn_cast<LLVM::GlobalOp>(op))
+      finishVariable(global);
+    // Without this, LLVM may move a call that shuffles into a branch.
+    if (auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
+        function && !function.isExternal())
+      function.setConvergent(true);
+    target.finish(op);
+  });
+  return success();
+}

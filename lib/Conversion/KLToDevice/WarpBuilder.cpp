@@ -1,0 +1,85 @@
+// Masks, shuffles and votes.
+
+#include "WarpBuilder.h"
+
+#include "WordPacking.h"
+
+using namespace mlir;
+using namespace mlir::kl;
+
+Lanes WarpBuilder::getLanes(Value mask, Value width) {
+  unsigned waveSize = target.chip.waveSize;
+  Lanes lanes = {.members = Int::constant(b, waveSize, -1),
+                 .width =
+                     width ? Int(b, width).min(waveSize) : Int::i32(b, 32)};
+  if (mask) {
+    Int given(b, mask);
+    lanes.members = given.resize(waveSize);
+    if (given.getBits() < waveSize)
+      lanes.members = lanes.members | (lanes.members << 32);
+  }
+  return lanes;
+}
+
+Lanes WarpBuilder::getWholeWave() {
+  return getLanes({}, Int::i32(b, target.chip.waveSize));
+}
+
+Int WarpBuilder::getSegmentStart(Int width) {
+  unsigned waveSize = target.chip.waveSize;
+  if (width.getConstant() == waveSize)
+    return Int::constant(b, waveSize, 0);
+  return (target.getLane(b) & ~(width - 1)).resize(waveSize);
+}
+
+Int WarpBuilder::getSegmentMembers(const Lanes &lanes) {
+  return lanes.members & (lowBits(lanes.width, target.chip.waveSize)
+                          << getSegmentStart(lanes.width));
+}
+
+Int WarpBuilder::extractSegment(Int wave, Int width) {
+  return (wave >> getSegmentStart(width)) & lowBits(width, wave.getBits());
+}
+
+std::pair<Value, Value> WarpBuilder::shuffle(const Shuffle &request,
+                                             Value value) {
+  Type lowered = converter.convertType(value.getType());
+  SmallVector<Value> words =
+      packWords(b, castValue(b, value, lowered), converter);
+  Value inRange = target.shuffle(b, request, words);
+  return {
+      castValue(b, unpackWords(b, words, lowered, converter), value.getType()),
+      inRange};
+}
+
+Value WarpBuilder::vote(VoteKind kind, Value predicate, const Lanes &lanes,
+                        Type type) {
+  // "All" means that no lane objects, whichever lanes take part.
+  Int counted = kind == VoteKind::All ? ~Int(b, predicate) : Int(b, predicate);
+  Int bits =
+      extractSegment(target.ballot(b, counted, lanes.members), lanes.width);
+  if (kind == VoteKind::Ballot)
+    return bits.resize(type.getIntOrFloatBitWidth());
+  return kind == VoteKind::All ? bits.equals(0) : bits.differsFrom(0);
+}
+
+template <typename IndexOp>
+static Int readIndex(ImplicitLocOpBuilder &b, gpu::Dimension dimension) {
+  return Int::fromIndex(b, IndexOp::create(b, dimension).getResult(), 32);
+}
+
+Int WarpBuilder::getThreadInBlock() {
+  Int thread = readIndex<gpu::ThreadIdOp>(b, gpu::Dimension::z);
+  for (gpu::Dimension dimension : {gpu::Dimension::y, gpu::Dimension::x}) {
+    thread = thread * readIndex<gpu::BlockDimOp>(b, dimension);
+    thread = thread + readIndex<gpu::ThreadIdOp>(b, dimension);
+  }
+  return thread;
+}
+
+Int WarpBuilder::getWarpsInBlock() {
+  Int threads = readIndex<gpu::BlockDimOp>(b, gpu::Dimension::x);
+  for (gpu::Dimension dimension : {gpu::Dimension::y, gpu::Dimension::z})
+    threads = threads * readIndex<gpu::BlockDimOp>(b, dimension);
+  return (threads + (target.chip.waveSize - 1)) / target.chip.waveSize;
+}

@@ -1,0 +1,225 @@
+#include "../Common/Int.h"
+#include "../Common/UpstreamForms.h"
+#include "KernelLaunch/Conversion/Passes.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+namespace mlir::kl {
+#define GEN_PASS_DEF_CONVERTKLTOGPUPASS
+#include "KernelLaunch/Conversion/Passes.h.inc"
+} // namespace mlir::kl
+
+using namespace mlir;
+using namespace mlir::kl;
+
+static LogicalResult refuse(Operation *op, const Twine &what) {
+  return op->emitError() << "upstream's gpu dialect cannot express " << what
+                         << "; lower with --kl-lower instead";
+}
+
+static bool isDefault(Value stream) {
+  return !stream || stream.getDefiningOp<DefaultStreamOp>();
+}
+
+/// Upstream lowers memory ops only in their asynchronous form.
+static LogicalResult
+exportAndWait(ImplicitLocOpBuilder &b, Operation *op, Value stream,
+              function_ref<Operation *(Type, Value)> buildAfterToken) {
+  if (!isDefault(stream))
+    return refuse(op, "a memory op on a given stream");
+  Type tokenType = b.getType<gpu::AsyncTokenType>();
+  Value start = gpu::WaitOp::create(b, tokenType, ValueRange()).getAsyncToken();
+  ResultRange results = buildAfterToken(tokenType, start)->getResults();
+  gpu::WaitOp::create(b, Type(), results.back());
+  op->replaceAllUsesWith(results.drop_back());
+  return success();
+}
+
+static gpu::KernelDim3 toValues(ImplicitLocOpBuilder &b,
+                                const MixedDims &dims) {
+  SmallVector<Value> values =
+      getValueOrCreateConstantIndexOp(b, b.getLoc(), dims);
+  return {values[0], values[1], values[2]};
+}
+
+static LogicalResult exportLaunch(ImplicitLocOpBuilder &b, LaunchOp op) {
+  auto config = op.getConfig().getDefiningOp<ConfigureOp>();
+  if (op.getStatus())
+    return refuse(op, "a launch's status");
+  if (!config)
+    return refuse(op, "a configuration that is chosen at run time");
+  if (config.getCooperative())
+    return refuse(op, "a cooperative launch");
+  // Its lowering drops a stream operand and runs the kernel elsewhere.
+  if (!isDefault(config.getStream()))
+    return refuse(op, "a launch on a given stream");
+
+  LaunchShape shape = config.getShape();
+  Kernel kernel =
+      Kernel::from(SymbolTable::lookupNearestSymbolFrom(op, op.getKernel()));
+  if (std::optional<Dims> fixed = kernel.getClusterDims();
+      fixed && !shape.cluster)
+    shape.cluster = {b.getIndexAttr((*fixed)[0]), b.getIndexAttr((*fixed)[1]),
+                     b.getIndexAttr((*fixed)[2])};
+  std::optional<gpu::KernelDim3> cluster;
+  if (shape.cluster)
+    cluster = toValues(b, *shape.cluster);
+  Value sharedBytes;
+  if (shape.sharedBytes)
+    sharedBytes = Int::fromIndex(b, shape.sharedBytes, 32);
+
+  Int hasBlocks = Int::constant(b, 1, 1);
+  for (OpFoldResult size : shape.grid)
+    hasBlocks = hasBlocks & Int::fromIndex(b, size, 64).differsFrom(0);
+  hasBlocks.guard([&] {
+    gpu::KernelDim3 grid = toValues(b, shape.grid);
+    gpu::KernelDim3 block = toValues(b, shape.block);
+    gpu::LaunchFuncOp::create(b, op.getKernel(), grid, block, sharedBytes,
+                              op.getArguments(), /*asyncObject=*/Value(),
+                              cluster);
+  });
+  op->getParentOfType<ModuleOp>()->setAttr(
+      gpu::GPUDialect::getContainerModuleAttrName(), b.getUnitAttr());
+  return success();
+}
+
+/// Only `idx` over a whole warp means the same on both of upstream's back ends.
+static LogicalResult exportShuffle(ImplicitLocOpBuilder &b, ShuffleOp op) {
+  Type type = op.getValue().getType();
+  auto vector = dyn_cast<VectorType>(type);
+  Type element = getElementTypeOrSelf(type);
+  if (op.getMask())
+    return refuse(op, "a lane mask");
+  if ((vector && vector.getRank() != 1) || !element.isSignlessIntOrFloat())
+    return refuse(op, "a shuffle of this type");
+  Int width = op.getWidth() ? Int(b, op.getWidth()) : Int::i32(b, 32);
+  std::optional<uint64_t> known = width.getConstant();
+  if (!known || *known > 32)
+    return refuse(op, "a width that is above 32 or chosen at run time");
+  Value laneIndex = gpu::LaneIdOp::create(b, /*upper_bound=*/nullptr);
+  ShuffleSource source =
+      getShuffleSource(op.getMode(), Int::fromIndex(b, laneIndex, 32),
+                       Int(b, op.getLane()), width);
+  auto shuffle = gpu::ShuffleOp::create(b, op.getValue(), source.lane,
+                                        width.like(32), gpu::ShuffleMode::IDX);
+  op->replaceAllUsesWith(
+      ValueRange{shuffle.getShuffleResult(), source.inRange});
+  return success();
+}
+
+static LogicalResult exportReduce(ImplicitLocOpBuilder &b, WarpReduceOp op) {
+  Type type = op.getType();
+  auto vector = dyn_cast<VectorType>(type);
+  std::optional<uint64_t> width =
+      op.getWidth() ? Int(b, op.getWidth()).getConstant() : 32;
+  if (op.getMask() || !width)
+    return refuse(op, "a lane mask or a width that is chosen at run time");
+  if ((vector && vector.getRank() != 1) || getElementTypeOrSelf(type).isIndex())
+    return refuse(op, "a reduction of this type");
+  op->replaceAllUsesWith(gpu::SubgroupReduceOp::create(
+      b, op.getValue(), toUpstream(op.getKind()), /*uniform=*/true,
+      static_cast<uint32_t>(*width)));
+  return success();
+}
+
+static LogicalResult exportOp(Operation *op) {
+  ImplicitLocOpBuilder b(op->getLoc(), op);
+  return TypeSwitch<Operation *, LogicalResult>(op)
+      .Case([&](LaunchOp launch) { return exportLaunch(b, launch); })
+      .Case([&](ShuffleOp shuffle) { return exportShuffle(b, shuffle); })
+      .Case([&](WarpReduceOp reduce) { return exportReduce(b, reduce); })
+      .Case([&](SynchronizeOp wait) -> LogicalResult {
+        if (wait.getStatus())
+          return refuse(op, "a wait's status");
+        // Every exported op has already blocked the host.
+        return isDefault(wait.getStream())
+                   ? success()
+                   : refuse(op, "a wait for a given stream");
+      })
+      .Case([&](AllocOp alloc) {
+        return exportAndWait(
+            b, op, alloc.getStream(), [&](Type type, Value token) {
+              return gpu::AllocOp::create(b, alloc.getType(), type, token,
+                                          alloc.getSizes(), ValueRange());
+            });
+      })
+      .Case([&](FreeOp free) {
+        return exportAndWait(
+            b, op, free.getStream(), [&](Type type, Value token) {
+              return gpu::DeallocOp::create(b, type, token, free.getBuffer());
+            });
+      })
+      .Case([&](MemcpyOp copy) {
+        return exportAndWait(
+            b, op, copy.getStream(), [&](Type type, Value token) {
+              return gpu::MemcpyOp::create(b, type, token, copy.getTarget(),
+                                           copy.getSource());
+            });
+      })
+      .Case([&](MemsetOp fill) {
+        return exportAndWait(
+            b, op, fill.getStream(), [&](Type type, Value token) {
+              return gpu::MemsetOp::create(b, type, token, fill.getTarget(),
+                                           fill.getValue());
+            });
+      })
+      .Default([](Operation *other) {
+        return refuse(other, "'" + other->getName().getStringRef() + "'");
+      });
+}
+
+/// Bounds go to both vendors' attributes; each back end reads its own.
+static LogicalResult exportAttributes(Kernel kernel) {
+  if (kernel.allowsNonPortableCluster())
+    return refuse(kernel.getFunction(), attr::nonPortableCluster);
+  if (kernel->hasAttr(attr::amdgpu))
+    return refuse(kernel.getFunction(), attr::amdgpu);
+  Builder b(kernel->getContext());
+  if (auto cluster = kernel->getAttrOfType<ClusterDimsAttr>(attr::clusterDims))
+    kernel->setAttr(isa<gpu::GPUFuncOp>(*kernel.getFunction())
+                        ? "known_cluster_size"
+                        : "nvvm.cluster_dim",
+                    toAttribute(b, cluster.getDims()));
+  setNVVMBounds(kernel, kernel.getFunction());
+  kernel->setAttr("rocdl.max_flat_work_group_size",
+                  b.getI32IntegerAttr(
+                      kernel.getLaunchBounds().getMaxThreads().value_or(1024)));
+  for (StringRef name : {attr::clusterDims, attr::noCluster, attr::launchBounds,
+                         attr::sourceName})
+    kernel->removeAttr(name);
+  return success();
+}
+
+namespace {
+struct KLToGPU : kl::impl::ConvertKLToGPUPassBase<KLToGPU> {
+  void runOnOperation() override {
+    SmallVector<Operation *> ops;
+    SmallVector<Operation *> descriptions;
+    SmallVector<Kernel> kernels;
+    getOperation().walk([&](Operation *op) {
+      if (isa<ConfigureOp, DefaultStreamOp>(op))
+        descriptions.push_back(op);
+      else if (isa_and_present<KLDialect>(op->getDialect()))
+        ops.push_back(op);
+      else if (Kernel kernel = Kernel::from(op))
+        kernels.push_back(kernel);
+    });
+    for (Operation *op : ops) {
+      if (failed(exportOp(op)))
+        return signalPassFailure();
+      op->erase();
+    }
+    for (Operation *op : llvm::reverse(descriptions)) {
+      if (!op->use_empty()) {
+        (void)refuse(op, "a configuration or stream that is passed on");
+        return signalPassFailure();
+      }
+      op->erase();
+    }
+    for (Kernel kernel : kernels)
+      if (failed(exportAttributes(kernel)))
+        return signalPassFailure();
+  }
+};
+} // namespace

@@ -1,0 +1,199 @@
+#include "HostModule.h"
+
+#include "mlir/Parser/Parser.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+using namespace mlir::kl;
+
+static constexpr StringLiteral stringsName = "kl.strings";
+
+HostModule::HostModule(ModuleOp module, const Chips &chips, llvm::Triple triple,
+                       const LLVMTypeConverter &converter)
+    : module(module), chips(chips), api(getRuntimeAPI(chips.front()->vendor)),
+      triple(std::move(triple)), converter(converter),
+      pointerType(LLVM::LLVMPointerType::get(module.getContext())) {}
+
+Value mlir::kl::offsetPointer(ImplicitLocOpBuilder &b, Value base,
+                              int64_t bytes) {
+  if (bytes == 0)
+    return base;
+  return LLVM::GEPOp::create(b, base.getType(), b.getI8Type(), base,
+                             LLVM::GEPArg(static_cast<int32_t>(bytes)));
+}
+
+Value HostModule::call(ImplicitLocOpBuilder &b, const Twine &name, Type result,
+                       ValueRange arguments) {
+  auto type = LLVM::LLVMFunctionType::get(
+      result ? result : b.getType<LLVM::LLVMVoidType>(),
+      llvm::to_vector(arguments.getTypes()));
+  return call(b, name, type, arguments);
+}
+
+Value HostModule::call(ImplicitLocOpBuilder &b, const Twine &name,
+                       LLVM::LLVMFunctionType type, ValueRange arguments) {
+  StringAttr callee = b.getStringAttr(name);
+  called.try_emplace(callee, type);
+  return LLVM::CallOp::create(b, type, callee, arguments).getResult();
+}
+
+Value HostModule::callRuntime(ImplicitLocOpBuilder &b, StringRef name,
+                              ValueRange arguments) {
+  return call(b, Twine(api.prefix) + name, b.getI32Type(), arguments);
+}
+
+void HostModule::check(ImplicitLocOpBuilder &b, Value status, Operation *op,
+                       StringRef kernelName) {
+  if (Int(b, status).getConstant() != 0)
+    call(b, "kl.check", Type(), {status, getSite(b, op, kernelName)});
+}
+
+void HostModule::require(ImplicitLocOpBuilder &b, Int condition, Operation *op,
+                         Status status, StringRef message) {
+  (~condition).guard([&] {
+    call(b, "kl.fail", Type(),
+         {getSite(b, op, {}), getStatus(b, status), getString(b, message)});
+  });
+}
+
+Value HostModule::getSite(ImplicitLocOpBuilder &b, Operation *op,
+                          StringRef kernelName) {
+  std::string site;
+  llvm::raw_string_ostream text(site);
+  text << op->getName() << '\0' << kernelName.split('\0').first << '\0';
+  if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>())
+    text << place.getFilename().getValue() << ':' << place.getLine() << ':'
+         << place.getColumn();
+  else
+    text << op->getLoc();
+  return getString(b, site);
+}
+
+Value HostModule::getString(ImplicitLocOpBuilder &b, StringRef text) {
+  auto offset = static_cast<int64_t>(strings.size());
+  strings.append(text).push_back('\0');
+  return offsetPointer(
+      b, LLVM::AddressOfOp::create(b, pointerType, stringsName), offset);
+}
+
+LLVM::GlobalOp HostModule::addGlobal(Location loc, const Twine &name, Type type,
+                                     bool isConstant, Attribute value) {
+  auto b = OpBuilder::atBlockEnd(module.getBody());
+  return LLVM::GlobalOp::create(b, loc, type, isConstant,
+                                LLVM::Linkage::Private, name.str(), value);
+}
+
+Value HostModule::getKey(ImplicitLocOpBuilder &b, Kernel kernel) {
+  LLVM::GlobalOp &key = keys[kernel.getFunction()];
+  if (!key) {
+    StringRef owner = SymbolTable::getSymbolName(kernel->getParentOp());
+    key =
+        addGlobal(kernel->getLoc(),
+                  "kl.kernel." + owner + "." + kernel.getName().getValue(),
+                  b.getI64Type(), /*isConstant=*/false, b.getI64IntegerAttr(0));
+  }
+  return LLVM::AddressOfOp::create(b, key);
+}
+
+Value HostModule::getScratch(ImplicitLocOpBuilder &b, Storage storage) {
+  Operation *parent = b.getBlock()->getParentOp();
+  auto function = dyn_cast<FunctionOpInterface>(parent);
+  if (!function)
+    function = parent->getParentOfType<FunctionOpInterface>();
+  LLVM::AllocaOp &area = scratchAreas[function];
+  if (!area) {
+    auto entry = ImplicitLocOpBuilder::atBlockBegin(function.getLoc(),
+                                                    &function.front());
+    area = LLVM::AllocaOp::create(entry, pointerType,
+                                  LLVM::LLVMArrayType::get(b.getI8Type(), 0),
+                                  Int::i32(entry, 1), /*alignment=*/16);
+  }
+  if (cast<LLVM::LLVMArrayType>(area.getElemType()).getNumElements() <
+      static_cast<uint64_t>(storage.bytes))
+    area.setElemType(LLVM::LLVMArrayType::get(b.getI8Type(), storage.bytes));
+  if (area.getAlignment() < static_cast<uint64_t>(storage.alignment))
+    area.setAlignment(storage.alignment);
+  return area;
+}
+
+Value HostModule::lower(ImplicitLocOpBuilder &b, Value value) const {
+  if (value.getType().isIndex())
+    return Int::fromIndex(b, value, 64);
+  return castValue(b, value, converter.convertType(value.getType()));
+}
+
+Value HostModule::lowerStream(ImplicitLocOpBuilder &b, Value stream) const {
+  return stream ? lower(b, stream) : LLVM::ZeroOp::create(b, pointerType);
+}
+
+bool HostModule::allChipsHave(Feature feature) const {
+  return llvm::all_of(chips,
+                      [&](const Chip *chip) { return chip->has(feature); });
+}
+
+static OwningOpRef<ModuleOp> parseSupport(MLIRContext *context,
+                                          StringRef prefix) {
+  static constexpr StringLiteral source =
+#include "KernelLaunch/HostSupport.mlir.inc"
+      ;
+  ParserConfig config(context, /*verifyAfterParse=*/false);
+  return parseSourceString<ModuleOp>(
+      llvm::join(llvm::split(source, "gpuRuntime"), prefix), config,
+      "HostSupport.mlir");
+}
+
+/// The user may declare a function that we call with a type of their own, such
+/// as `index` for a pointer. Calling through its address suits both.
+static void callThroughAddress(ModuleOp module, LLVM::LLVMFuncOp function) {
+  module.walk([&](LLVM::CallOp call) {
+    if (call.getCallee() != function.getName() ||
+        call.getCalleeFunctionType() == function.getFunctionType())
+      return;
+    OpBuilder b(call);
+    call.getCalleeOperandsMutable().slice(0, 0).assign(
+        LLVM::AddressOfOp::create(b, call.getLoc(), function));
+    call.removeCalleeAttr();
+  });
+}
+
+LogicalResult HostModule::link() {
+  SymbolTable present(module);
+  if (!strings.empty()) {
+    Builder b(module.getContext());
+    addGlobal(module.getLoc(), stringsName,
+              LLVM::LLVMArrayType::get(b.getI8Type(), strings.size()),
+              /*isConstant=*/true, b.getStringAttr(strings));
+  }
+  if (called.empty())
+    return success();
+
+  OwningOpRef<ModuleOp> support = parseSupport(module.getContext(), api.prefix);
+  SymbolTable offered(*support);
+  DeviceSymbols uses;
+  DeviceSymbols::Set needed;
+  auto b = OpBuilder::atBlockEnd(support->getBody());
+  for (auto [name, type] : called) {
+    if (Operation *symbol = offered.lookup(name))
+      needed.insert_range(uses.getReachable(symbol));
+    else
+      needed.insert(LLVM::LLVMFuncOp::create(b, module.getLoc(), name, type));
+  }
+
+  SmallVector<LLVM::LLVMFuncOp> mismatched;
+  for (Operation *symbol : needed) {
+    Operation *existing = present.lookup(SymbolTable::getSymbolName(symbol));
+    auto ours = dyn_cast<LLVM::LLVMFuncOp>(symbol);
+    auto theirs = dyn_cast_if_present<LLVM::LLVMFuncOp>(existing);
+    if (!existing)
+      symbol->moveBefore(module.getBody(), module.getBody()->end());
+    else if (!ours || !theirs)
+      return existing->emitError()
+             << "the name " << SymbolTable::getSymbolName(symbol)
+             << " is taken by a function that lowered code calls";
+    else if (ours.getFunctionType() != theirs.getFunctionType())
+      mismatched.push_back(theirs);
+  }
+  for (LLVM::LLVMFuncOp function : mismatched)
+    callThroughAddress(module, function);
+  return success();
+}

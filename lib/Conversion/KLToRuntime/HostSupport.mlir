@@ -1,0 +1,203 @@
+// Functions that lowered host code calls. A module gets only those that it
+// needs. `gpuRuntime` stands for the runtime's prefix, `cuda` or `hip`.
+
+llvm.func @gpuRuntimeGetErrorString(i32) -> !llvm.ptr
+llvm.func @gpuRuntimeGetDevice(!llvm.ptr) -> i32
+llvm.func @gpuRuntimeDeviceGetAttribute(!llvm.ptr, i32, i32) -> i32
+llvm.func @gpuRuntimeFuncGetAttributes(!llvm.ptr, !llvm.ptr) -> i32
+llvm.func @gpuRuntimeFuncSetAttribute(!llvm.ptr, i32, i32) -> i32
+llvm.func @gpuRuntimeLaunchKernelExC(!llvm.ptr, !llvm.ptr, !llvm.ptr) -> i32
+llvm.func @__gpuRuntimeRegisterFunction(!llvm.ptr, !llvm.ptr, !llvm.ptr,
+    !llvm.ptr, i32, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr)
+llvm.func @abort()
+llvm.func @dprintf(i32, !llvm.ptr, ...) -> i32
+llvm.func @exit(i32)
+llvm.func @fflush(!llvm.ptr) -> i32
+llvm.func @strlen(!llvm.ptr) -> i64
+
+llvm.mlir.global private constant @kl.error_format(
+    "%s: error: %s%s%s%s failed: %s (error %d)\0A\00")
+llvm.mlir.global private constant @kl.of_kernel(" of '\00")
+llvm.mlir.global private constant @kl.no_driver(
+    "no GPU driver was found, or it is older than the runtime\00")
+
+// The default handler, which a program may replace.
+llvm.func weak @kl_on_error(%operation: !llvm.ptr, %kernel: !llvm.ptr,
+    %location: !llvm.ptr, %code: i32, %message: !llvm.ptr) {
+  %null = llvm.mlir.zero : !llvm.ptr
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %stderr = llvm.mlir.constant(2 : i32) : i32
+  %format = llvm.mlir.addressof @kl.error_format : !llvm.ptr
+  %of = llvm.mlir.addressof @kl.of_kernel : !llvm.ptr
+  %quote = llvm.getelementptr %of[4] : (!llvm.ptr) -> !llvm.ptr, i8
+  %empty = llvm.getelementptr %of[5] : (!llvm.ptr) -> !llvm.ptr, i8
+  %letter = llvm.load %kernel : !llvm.ptr -> i8
+  %nul = llvm.mlir.constant(0 : i8) : i8
+  %named = llvm.icmp "ne" %letter, %nul : i8
+  %open = llvm.select %named, %of, %empty : i1, !llvm.ptr
+  %close = llvm.select %named, %quote, %empty : i1, !llvm.ptr
+  %flushed = llvm.call @fflush(%null) : (!llvm.ptr) -> i32
+  %written = llvm.call @dprintf(%stderr, %format, %location, %operation, %open,
+      %kernel, %close, %message, %code) vararg(!llvm.func<i32 (i32, ptr, ...)>)
+      : (i32, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr,
+         !llvm.ptr, i32) -> i32
+  llvm.call @exit(%one) : (i32) -> ()
+  llvm.unreachable
+}
+
+// A site is three strings in a row: the operation, the kernel and the location.
+llvm.func internal @kl.fail(%site: !llvm.ptr, %code: i32, %message: !llvm.ptr) {
+  %first = llvm.call @strlen(%site) : (!llvm.ptr) -> i64
+  %kernel = llvm.getelementptr %site[1, %first]
+      : (!llvm.ptr, i64) -> !llvm.ptr, !llvm.array<1 x i8>
+  %second = llvm.call @strlen(%kernel) : (!llvm.ptr) -> i64
+  %location = llvm.getelementptr %kernel[1, %second]
+      : (!llvm.ptr, i64) -> !llvm.ptr, !llvm.array<1 x i8>
+  llvm.call @kl_on_error(%site, %kernel, %location, %code, %message)
+      : (!llvm.ptr, !llvm.ptr, !llvm.ptr, i32, !llvm.ptr) -> ()
+  llvm.call @abort() : () -> ()
+  llvm.unreachable
+}
+
+llvm.func internal @kl.check(%status: i32, %site: !llvm.ptr) {
+  %success = llvm.mlir.constant(0 : i32) : i32
+  %ok = llvm.icmp "eq" %status, %success : i32
+  llvm.cond_br %ok, ^done, ^failed
+^done:
+  llvm.return
+^failed:
+  // The runtime's own text blames the version of a driver that is not there.
+  %insufficient_driver = llvm.mlir.constant(35 : i32) : i32
+  %no_driver = llvm.icmp "eq" %status, %insufficient_driver : i32
+  %ours = llvm.mlir.addressof @kl.no_driver : !llvm.ptr
+  %theirs = llvm.call @gpuRuntimeGetErrorString(%status) : (i32) -> !llvm.ptr
+  %message = llvm.select %no_driver, %ours, %theirs : i1, !llvm.ptr
+  llvm.call @kl.fail(%site, %status, %message) : (!llvm.ptr, i32, !llvm.ptr) -> ()
+  llvm.unreachable
+}
+
+llvm.func internal @kl.register_kernel(%image: !llvm.ptr, %kernel: !llvm.ptr,
+    %name: !llvm.ptr) {
+  %null = llvm.mlir.zero : !llvm.ptr
+  %no_limit = llvm.mlir.constant(-1 : i32) : i32
+  llvm.call @__gpuRuntimeRegisterFunction(%image, %kernel, %name, %name,
+      %no_limit, %null, %null, %null, %null, %null)
+      : (!llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, i32, !llvm.ptr, !llvm.ptr,
+         !llvm.ptr, !llvm.ptr, !llvm.ptr) -> ()
+  llvm.return
+}
+
+// Lets a kernel use all the shared memory that the current device has and, if
+// asked, its largest clusters. `%done` has a bit for each device that knows.
+// Every thread sets the same values, so racing ones agree. A failure here makes
+// the launch fail, which reports it.
+llvm.func internal @kl.opt_in(%kernel: !llvm.ptr, %done: !llvm.ptr,
+    %large_clusters: i1) {
+  %zero = llvm.mlir.constant(0 : i32) : i32
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %number = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
+  // cudaFuncAttributes starts with the static shared size, and has room to grow.
+  %attributes = llvm.alloca %one x !llvm.array<128 x i64> : (i32) -> !llvm.ptr
+  llvm.store %zero, %number : i32, !llvm.ptr
+  %found = llvm.call @gpuRuntimeGetDevice(%number) : (!llvm.ptr) -> i32
+  %device = llvm.load %number : !llvm.ptr -> i32
+  %tracked_devices = llvm.mlir.constant(64 : i32) : i32
+  %tracked = llvm.icmp "ult" %device, %tracked_devices : i32
+  %none = llvm.mlir.constant(0 : i64) : i64
+  %first = llvm.mlir.constant(1 : i64) : i64
+  %position = llvm.zext %device : i32 to i64
+  %shifted = llvm.shl %first, %position : i64
+  %bit = llvm.select %tracked, %shifted, %none : i1, i64
+  %bits = llvm.load %done atomic acquire {alignment = 8 : i64} : !llvm.ptr -> i64
+  %ours = llvm.and %bits, %bit : i64
+  %needed = llvm.icmp "eq" %ours, %none : i64
+  llvm.cond_br %needed, ^query, ^done
+^query:
+  %max_opt_in = llvm.mlir.constant(97 : i32) : i32
+  %asked = llvm.call @gpuRuntimeDeviceGetAttribute(%number, %max_opt_in, %device)
+      : (!llvm.ptr, i32, i32) -> i32
+  %read = llvm.call @gpuRuntimeFuncGetAttributes(%attributes, %kernel)
+      : (!llvm.ptr, !llvm.ptr) -> i32
+  %queried = llvm.or %asked, %read : i32
+  %known = llvm.icmp "eq" %queried, %zero : i32
+  llvm.cond_br %known, ^shared, ^done
+^shared:
+  %limit = llvm.load %number : !llvm.ptr -> i32
+  %static = llvm.load %attributes : !llvm.ptr -> i32
+  %dynamic = llvm.sub %limit, %static : i32
+  %max_dynamic_shared = llvm.mlir.constant(8 : i32) : i32
+  %raised = llvm.call @gpuRuntimeFuncSetAttribute(%kernel, %max_dynamic_shared,
+      %dynamic) : (!llvm.ptr, i32, i32) -> i32
+  llvm.cond_br %large_clusters, ^clusters, ^record
+^clusters:
+  %non_portable = llvm.mlir.constant(14 : i32) : i32
+  %allowed = llvm.call @gpuRuntimeFuncSetAttribute(%kernel, %non_portable, %one)
+      : (!llvm.ptr, i32, i32) -> i32
+  llvm.br ^record
+^record:
+  %before = llvm.atomicrmw _or %done, %bit release : !llvm.ptr, i64
+  llvm.br ^done
+^done:
+  llvm.return
+}
+
+// Fills a cudaLaunchConfig_t. Each attribute is written to the next free slot,
+// which it keeps only if its bit is set in `%flags`.
+llvm.func internal @kl.launch_extended(%kernel: !llvm.ptr, %arguments: !llvm.ptr,
+    %grid_xy: i64, %grid_z: i32, %block_xy: i64, %block_z: i32,
+    %cluster_xy: i64, %cluster_z: i32, %shared: i64, %stream: !llvm.ptr,
+    %flags: i32) -> i32 {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %two = llvm.mlir.constant(2 : i32) : i32
+  %config = llvm.alloca %one x !llvm.array<7 x i64> {alignment = 8 : i64}
+      : (i32) -> !llvm.ptr
+  %slots = llvm.alloca %one x !llvm.array<27 x i64> {alignment = 8 : i64}
+      : (i32) -> !llvm.ptr
+
+  %cluster_id = llvm.mlir.constant(4 : i32) : i32
+  %cluster_xy_at = llvm.getelementptr %slots[8] : (!llvm.ptr) -> !llvm.ptr, i8
+  %cluster_z_at = llvm.getelementptr %slots[16] : (!llvm.ptr) -> !llvm.ptr, i8
+  llvm.store %cluster_id, %slots : i32, !llvm.ptr
+  llvm.store %cluster_xy, %cluster_xy_at : i64, !llvm.ptr
+  llvm.store %cluster_z, %cluster_z_at : i32, !llvm.ptr
+  %after_cluster = llvm.and %flags, %one : i32
+
+  %cooperative_at = llvm.getelementptr %slots[%after_cluster]
+      : (!llvm.ptr, i32) -> !llvm.ptr, !llvm.array<9 x i64>
+  %cooperative_on = llvm.getelementptr %cooperative_at[8]
+      : (!llvm.ptr) -> !llvm.ptr, i8
+  llvm.store %two, %cooperative_at : i32, !llvm.ptr
+  llvm.store %one, %cooperative_on : i32, !llvm.ptr
+  %from_bit_1 = llvm.lshr %flags, %one : i32
+  %cooperative = llvm.and %from_bit_1, %one : i32
+  %after_cooperative = llvm.add %after_cluster, %cooperative : i32
+
+  %programmatic_id = llvm.mlir.constant(6 : i32) : i32
+  %programmatic_at = llvm.getelementptr %slots[%after_cooperative]
+      : (!llvm.ptr, i32) -> !llvm.ptr, !llvm.array<9 x i64>
+  %programmatic_on = llvm.getelementptr %programmatic_at[8]
+      : (!llvm.ptr) -> !llvm.ptr, i8
+  llvm.store %programmatic_id, %programmatic_at : i32, !llvm.ptr
+  llvm.store %one, %programmatic_on : i32, !llvm.ptr
+  %programmatic = llvm.lshr %flags, %two : i32
+  %count = llvm.add %after_cooperative, %programmatic : i32
+
+  %grid_z_at = llvm.getelementptr %config[8] : (!llvm.ptr) -> !llvm.ptr, i8
+  %block_xy_at = llvm.getelementptr %config[12] : (!llvm.ptr) -> !llvm.ptr, i8
+  %block_z_at = llvm.getelementptr %config[20] : (!llvm.ptr) -> !llvm.ptr, i8
+  %shared_at = llvm.getelementptr %config[24] : (!llvm.ptr) -> !llvm.ptr, i8
+  %stream_at = llvm.getelementptr %config[32] : (!llvm.ptr) -> !llvm.ptr, i8
+  %slots_at = llvm.getelementptr %config[40] : (!llvm.ptr) -> !llvm.ptr, i8
+  %count_at = llvm.getelementptr %config[48] : (!llvm.ptr) -> !llvm.ptr, i8
+  llvm.store %grid_xy, %config : i64, !llvm.ptr
+  llvm.store %grid_z, %grid_z_at : i32, !llvm.ptr
+  llvm.store %block_xy, %block_xy_at {alignment = 4 : i64} : i64, !llvm.ptr
+  llvm.store %block_z, %block_z_at : i32, !llvm.ptr
+  llvm.store %shared, %shared_at : i64, !llvm.ptr
+  llvm.store %stream, %stream_at : !llvm.ptr, !llvm.ptr
+  llvm.store %slots, %slots_at : !llvm.ptr, !llvm.ptr
+  llvm.store %count, %count_at : i32, !llvm.ptr
+  %status = llvm.call @gpuRuntimeLaunchKernelExC(%config, %kernel, %arguments)
+      : (!llvm.ptr, !llvm.ptr, !llvm.ptr) -> i32
+  llvm.return %status : i32
+}

@@ -1,0 +1,181 @@
+#include "HostModule.h"
+#include "KernelLaunch/Conversion/Passes.h"
+#include "mlir/Conversion/GPUCommon/GPUCommonPass.h"
+#include "mlir/Conversion/MathToLibm/MathToLibm.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "llvm/TargetParser/Host.h"
+
+namespace mlir::kl {
+#define GEN_PASS_DEF_CONVERTKLTORUNTIMEPASS
+#include "KernelLaunch/Conversion/Passes.h.inc"
+} // namespace mlir::kl
+
+using namespace mlir;
+using namespace mlir::kl;
+
+static void addTypeConversions(LLVMTypeConverter &converter) {
+  auto toPointer = [](Type handle) -> Type {
+    return LLVM::LLVMPointerType::get(handle.getContext());
+  };
+  converter.addConversion([=](StreamType type) { return toPointer(type); });
+  converter.addConversion([=](EventType type) { return toPointer(type); });
+  converter.addConversion(
+      [](ConfigType type) { return getConfigType(type.getContext()); });
+  // To the host, a device address is an ordinary pointer.
+  populateGpuMemorySpaceAttributeConversions(
+      converter, [](gpu::AddressSpace) { return 0U; });
+}
+
+static LogicalResult verifyLowerable(Operation *op, HostModule &host) {
+  if (!op->getParentOfType<FunctionOpInterface>())
+    return op->emitOpError("must be inside a function");
+  for (Type type :
+       llvm::concat<const Type>(llvm::to_vector(op->getOperandTypes()),
+                                llvm::to_vector(op->getResultTypes()))) {
+    auto buffer = dyn_cast<MemRefType>(type);
+    if (!host.converter.convertType(type) ||
+        (buffer && !getStorage(buffer.getElementType())))
+      return op->emitOpError()
+             << "uses " << type << ", which cannot be lowered";
+  }
+  return success();
+}
+
+static LogicalResult lowerOp(HostModule &host, Operation *op) {
+  if (failed(verifyLowerable(op, host)))
+    return failure();
+  if (auto launch = dyn_cast<LaunchOp>(op))
+    return lowerLaunch(host, launch);
+  if (auto configure = dyn_cast<ConfigureOp>(op)) {
+    lowerConfigure(host, configure);
+  } else if (auto check = dyn_cast<cf::AssertOp>(op)) {
+    ImplicitLocOpBuilder b(op->getLoc(), op);
+    host.require(b, Int(b, check.getArg()), op, Status::Assert, check.getMsg());
+    op->erase();
+  } else {
+    lowerQueueOp(host, op);
+  }
+  return success();
+}
+
+/// Explains an op that has no business in host code.
+static LogicalResult refuseStrayOp(Operation *op) {
+  if (isa<gpu::AsyncOpInterface>(op))
+    return op->emitOpError("must be imported by --convert-gpu-to-kl first");
+  if (isa<gpu::BinaryOp, gpu::HostRegisterOp, gpu::HostUnregisterOp,
+          gpu::SetDefaultDeviceOp>(op))
+    return op->emitOpError("is not supported");
+  return op->emitOpError("runs on the device and cannot be in host code");
+}
+
+static LogicalResult lowerKLOps(HostModule &host) {
+  SmallVector<Operation *> ops;
+  SmallVector<Operation *> configurations;
+  for (Operation *function : getOwnOps(host.module)) {
+    WalkResult result =
+        function->walk<WalkOrder::PreOrder>([&](Operation *op) -> WalkResult {
+          if (isa<ConfigureOp>(op))
+            configurations.push_back(op);
+          else if (op->hasTrait<RunsOnHost>() || isa<cf::AssertOp>(op))
+            ops.push_back(op);
+          else if (isa_and_present<KLDialect, gpu::GPUDialect>(
+                       op->getDialect()))
+            return refuseStrayOp(op);
+          return WalkResult::advance();
+        });
+    if (result.wasInterrupted())
+      return failure();
+  }
+  // Launches read their `kl.configure` directly, and most then leave it unused.
+  for (Operation *op : llvm::concat<Operation *>(ops, configurations))
+    if (failed(lowerOp(host, op)))
+      return failure();
+  return success();
+}
+
+/// Private functions of two objects must not clash.
+static void hidePrivateFunctions(ModuleOp module) {
+  for (auto function : module.getOps<func::FuncOp>())
+    if (function.isPrivate() && !function.isExternal() &&
+        !function->hasAttr("llvm.linkage") &&
+        !function->hasAttr(LLVM::LLVMDialect::getEmitCWrapperAttrName()))
+      function->setAttr(
+          "llvm.linkage",
+          LLVM::LinkageAttr::get(module.getContext(), LLVM::Linkage::Internal));
+}
+
+/// A `main` that returns nothing would leave the exit status to chance.
+static void returnZeroFromMain(ModuleOp module) {
+  auto main = module.lookupSymbol<LLVM::LLVMFuncOp>("main");
+  if (!main || main.isExternal() || main.getNumResults() != 0 ||
+      main.getNumArguments() != 0)
+    return;
+  bool isCalled = false;
+  module.walk(
+      [&](LLVM::CallOp call) { isCalled |= call.getCallee() == "main"; });
+  if (isCalled)
+    return;
+  Type i32 = IntegerType::get(module.getContext(), 32);
+  main.setFunctionType(LLVM::LLVMFunctionType::get(i32, {}));
+  main.walk([&](LLVM::ReturnOp exit) {
+    OpBuilder b(exit);
+    exit->setOperands({LLVM::ConstantOp::create(b, exit.getLoc(), i32, 0)});
+  });
+}
+
+void mlir::kl::insertHostDialects(DialectRegistry &registry) {
+  insertCommonDialects(registry);
+  registry.insert<KLDialect>();
+}
+
+LogicalResult mlir::kl::lowerHost(ModuleOp module, const Chips &chips) {
+  MLIRContext *context = module.getContext();
+  LLVMTypeConverter converter(context);
+  addTypeConversions(converter);
+  HostModule host(module, chips, llvm::Triple(llvm::sys::getProcessTriple()),
+                  converter);
+
+  if (failed(lowerKLOps(host)))
+    return failure();
+  buildRegistration(host, llvm::to_vector(module.getOps<gpu::GPUModuleOp>()));
+  hidePrivateFunctions(module);
+  auto addLibm = [](RewritePatternSet &patterns, ConversionTarget &) {
+    populateMathToLibmConversionPatterns(patterns, mathLibraryBenefit);
+  };
+  if (failed(lowerToLLVM(module, converter, addLibm, "the host")))
+    return failure();
+  definePrintFunctions(host);
+  if (failed(host.link()))
+    return failure();
+
+  returnZeroFromMain(module);
+  // `kl_on_error` may unwind through any of them.
+  for (auto function : module.getOps<LLVM::LLVMFuncOp>())
+    if (!function.isExternal())
+      function.setUwtableKindAttr(LLVM::UWTableKindAttr::get(
+          context, LLVM::uwtable::UWTableKind::Async));
+  module->setAttr(LLVM::LLVMDialect::getTargetTripleAttrName(),
+                  StringAttr::get(context, host.triple.str()));
+  module->removeAttr(gpu::GPUDialect::getContainerModuleAttrName());
+  return success();
+}
+
+namespace {
+struct KLToRuntime : kl::impl::ConvertKLToRuntimePassBase<KLToRuntime> {
+  using Base::Base;
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    insertHostDialects(registry);
+  }
+
+  void runOnOperation() override {
+    FailureOr<Chips> chips = parseChips(targets, &getContext());
+    if (failed(chips))
+      return signalPassFailure();
+    expandMemsets(getOperation());
+    if (failed(lowerHost(getOperation(), *chips)))
+      signalPassFailure();
+  }
+};
+} // namespace

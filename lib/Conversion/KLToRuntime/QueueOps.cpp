@@ -1,0 +1,175 @@
+// Lowers streams, events, waits and memory ops, each to one runtime call.
+
+#include "HostModule.h"
+#include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::kl;
+
+namespace {
+class QueueLowering {
+public:
+  QueueLowering(HostModule &host, Operation *op)
+      : host(host), op(op), b(op->getLoc(), op) {}
+
+  /// Builds the op's replacement, and returns its result if it has one.
+  Value build() {
+    return TypeSwitch<Operation *, Value>(op)
+        .Case([&](DefaultStreamOp) { return host.lowerStream(b, {}); })
+        .Case<StreamFromPtrOp, StreamToPtrOp>([&](auto) { return handle(); })
+        .Case([&](StreamCreateOp) { return create("StreamCreate", {}); })
+        .Case([&](StreamDestroyOp) { return run("StreamDestroy", handle()); })
+        .Case([&](EventCreateOp) {
+          constexpr unsigned disableTiming = 2;
+          return create("EventCreateWithFlags", {Int::i32(b, disableTiming)});
+        })
+        .Case([&](EventRecordOp record) {
+          return run("EventRecord", {handle(), streamOf(record)});
+        })
+        .Case([&](EventWaitOp wait) {
+          return run("StreamWaitEvent",
+                     {streamOf(wait), handle(), Int::i32(b, 0)});
+        })
+        .Case([&](EventDestroyOp) { return run("EventDestroy", handle()); })
+        .Case<SynchronizeOp, AllocOp, FreeOp, MemcpyOp, MemsetOp>(
+            [&](auto concrete) { return build(concrete); });
+  }
+
+private:
+  Value handle() { return host.lower(b, op->getOperand(0)); }
+
+  template <typename OpType>
+  Value streamOf(OpType ordered) {
+    return host.lowerStream(b, ordered.getStream());
+  }
+
+  Value run(StringRef name, ValueRange arguments) {
+    host.check(b, host.callRuntime(b, name, arguments), op);
+    return {};
+  }
+
+  /// Calls a function that returns a handle through its first argument.
+  Value create(StringRef name, SmallVector<Value> arguments) {
+    Value slot = host.getScratch(b, {.bytes = 8, .alignment = 8});
+    arguments.insert(arguments.begin(), slot);
+    run(name, arguments);
+    return LLVM::LoadOp::create(b, host.pointerType, slot);
+  }
+
+  Value castPointer(Value pointer, Type type) {
+    return b.createOrFold<LLVM::AddrSpaceCastOp>(type, pointer);
+  }
+
+  Value getFirstElement(TypedValue<MemRefType> buffer) {
+    MemRefDescriptor descriptor(host.lower(b, buffer));
+    return castPointer(
+        descriptor.bufferPtr(b, b.getLoc(), host.converter, buffer.getType()),
+        host.pointerType);
+  }
+
+  Int getElementBytes(MemRefType type) {
+    return Int::i64(
+        b, getStorage(type.getElementType()).value_or(Storage()).bytes);
+  }
+
+  Int getSize(TypedValue<MemRefType> buffer, unsigned dimension) {
+    MemRefType type = buffer.getType();
+    if (!type.isDynamicDim(dimension))
+      return Int::i64(b, type.getDimSize(dimension));
+    return {
+        b,
+        MemRefDescriptor(host.lower(b, buffer)).size(b, b.getLoc(), dimension)};
+  }
+
+  Int getBytes(TypedValue<MemRefType> buffer) {
+    Int bytes = getElementBytes(buffer.getType());
+    for (unsigned dimension = 0; dimension < buffer.getType().getRank();
+         ++dimension)
+      bytes = bytes * getSize(buffer, dimension);
+    return bytes;
+  }
+
+  /// A size that wraps around would give a small buffer and no error.
+  Int multiplySaturating(Int left, Int right) {
+    SmallVector<Value, 2> halves;
+    b.createOrFold<arith::MulUIExtendedOp>(halves, b.getLoc(), left, right);
+    return Int(b, halves[1]).equals(0).select(Int(b, halves[0]), left.like(-1));
+  }
+
+  Value build(SynchronizeOp wait) {
+    Value status = wait.getStream() ? host.callRuntime(b, "StreamSynchronize",
+                                                       streamOf(wait))
+                                    : host.callRuntime(b, "DeviceSynchronize");
+    if (!wait.getStatus())
+      host.check(b, status, op);
+    return status;
+  }
+
+  Value build(AllocOp alloc) {
+    MemRefType type = alloc.getType();
+    Location loc = b.getLoc();
+    auto descriptor =
+        MemRefDescriptor::poison(b, loc, host.converter.convertType(type));
+    Int count = Int::i64(b, 1);
+    for (unsigned dimension :
+         llvm::reverse(llvm::seq<unsigned>(type.getRank()))) {
+      Int size =
+          type.isDynamicDim(dimension)
+              ? Int::fromIndex(
+                    b, alloc.getSizes()[type.getDynamicDimIndex(dimension)], 64)
+              : Int::i64(b, type.getDimSize(dimension));
+      descriptor.setSize(b, loc, dimension, size);
+      descriptor.setStride(b, loc, dimension, count);
+      count = multiplySaturating(count, size);
+    }
+    Int bytes = multiplySaturating(count, getElementBytes(type));
+    Value memory = castPointer(create("MallocAsync", {bytes, streamOf(alloc)}),
+                               descriptor.getElementPtrType());
+    descriptor.setAllocatedPtr(b, loc, memory);
+    descriptor.setAlignedPtr(b, loc, memory);
+    descriptor.setOffset(b, loc, Int::i64(b, 0));
+    return descriptor;
+  }
+
+  Value build(FreeOp free) {
+    Value memory = MemRefDescriptor(handle()).allocatedPtr(b, b.getLoc());
+    return run("FreeAsync",
+               {castPointer(memory, host.pointerType), streamOf(free)});
+  }
+
+  Value build(MemcpyOp copy) {
+    constexpr unsigned directionFromPointers = 4;
+    Int shapesAgree = Int::constant(b, 1, 1);
+    for (unsigned dim = 0; dim < copy.getTarget().getType().getRank(); ++dim) {
+      Int size = getSize(copy.getTarget(), dim);
+      shapesAgree = shapesAgree & size.equals(getSize(copy.getSource(), dim));
+    }
+    host.require(b, shapesAgree, op, Status::InvalidValue,
+                 "the buffers differ in size");
+    return run("MemcpyAsync",
+               {getFirstElement(copy.getTarget()),
+                getFirstElement(copy.getSource()), getBytes(copy.getSource()),
+                Int::i32(b, directionFromPointers), streamOf(copy)});
+  }
+
+  /// `expandMemsets` has left only those that repeat one byte.
+  Value build(MemsetOp fill) {
+    std::optional<uint8_t> repeated = getRepeatedByte(fill.getValue());
+    Int byte =
+        repeated ? Int::i32(b, *repeated) : Int(b, fill.getValue()).resize(32);
+    return run("MemsetAsync", {getFirstElement(fill.getTarget()), byte,
+                               getBytes(fill.getTarget()), streamOf(fill)});
+  }
+
+  HostModule &host;
+  Operation *op;
+  ImplicitLocOpBuilder b;
+};
+} // namespace
+
+void mlir::kl::lowerQueueOp(HostModule &host, Operation *op) {
+  Value result = QueueLowering(host, op).build();
+  ImplicitLocOpBuilder b(op->getLoc(), op);
+  replaceOp(b, op, result);
+}

@@ -1,0 +1,24 @@
+kl_add_mlir_library(KLDialect
+  IR/BufferDeallocation.cpp
+  IR/DeviceOps.cpp
+  IR/Kernel.cpp
+  IR/KernelABI.cpp
+  IR/KLAttributes.cpp
+  IR/KLDialect.cpp
+  IR/LaunchOps.cpp
+  IR/MemoryOps.cpp
+  LINK KLTarget MLIRBufferizationDialect MLIRGPUDialect MLIRLLVMDialect)
+
+kl_add_mlir_library(KLTransforms
+  Transforms/CheckKernels.cpp
+  Transforms/CheckLaunches.cpp
+  Transforms/CheckSizes.cpp
+  Transforms/CheckTarget.cpp
+  Transforms/DeviceNames.cpp
+  Transforms/DeviceSymbols.cpp
+  Transforms/ExpandMemset.cpp
+  Transforms/ParseChips.cpp
+  Transforms/SetKernelAttributes.cpp
+  Transforms/ShardKernels.cpp
+  LINK KLDialect MLIRArithDialect MLIRMemRefDialect MLIRNVVMDialect MLIRPass
+       MLIRSCFDialect)

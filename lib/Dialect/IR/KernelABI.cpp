@@ -1,0 +1,290 @@
+#include "KernelLaunch/Dialect/IR/KernelABI.h"
+
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::kl;
+using enum KernelParameter::Source;
+
+//===----------------------------------------------------------------------===//
+// Storage
+//===----------------------------------------------------------------------===//
+
+/// Sizes saturate here, far above every limit, so that sums cannot overflow.
+static constexpr uint64_t hugeBytes = uint64_t(1) << 48;
+
+int64_t Storage::append(Storage field) {
+  auto offset = static_cast<int64_t>(llvm::alignTo(bytes, field.alignment));
+  bytes = std::min<int64_t>(offset + field.bytes, hugeBytes);
+  alignment = std::max(alignment, field.alignment);
+  return offset;
+}
+
+static int64_t multiplySizes(uint64_t size, uint64_t count) {
+  return static_cast<int64_t>(
+      std::min(llvm::SaturatingMultiply(size, count), hugeBytes));
+}
+
+std::optional<Storage> mlir::kl::repeat(std::optional<Storage> element,
+                                        ArrayRef<int64_t> counts) {
+  for (int64_t count : counts)
+    if (element)
+      element->bytes = multiplySizes(element->bytes, count);
+  return element;
+}
+
+static int64_t getScalarBits(Type type) {
+  return type.isIntOrFloat() ? type.getIntOrFloatBitWidth() : 64;
+}
+
+static Storage selfAligned(int64_t bits) {
+  auto bytes = static_cast<int64_t>(
+      llvm::PowerOf2Ceil(std::max<int64_t>(llvm::divideCeil(bits, 8), 1)));
+  return {.bytes = bytes, .alignment = bytes};
+}
+
+static std::optional<Storage> getStructStorage(LLVM::LLVMStructType type) {
+  if (type.isOpaque())
+    return std::nullopt;
+  Storage whole;
+  for (Type fieldType : type.getBody()) {
+    std::optional<Storage> field = getStorage(fieldType);
+    if (!field)
+      return std::nullopt;
+    whole.append({field->bytes, type.isPacked() ? 1 : field->alignment});
+  }
+  whole.append({.bytes = 0, .alignment = whole.alignment});
+  return whole;
+}
+
+std::optional<Storage> mlir::kl::getStorage(Type type) {
+  using Result = std::optional<Storage>;
+  return TypeSwitch<Type, Result>(type)
+      .Case<IntegerType, FloatType, IndexType, LLVM::LLVMPointerType>(
+          [](Type scalar) -> Result {
+            int64_t bits = getScalarBits(scalar);
+            if (bits <= 128)
+              return selfAligned(bits);
+            return repeat(selfAligned(128), llvm::divideCeilSigned(bits, 128));
+          })
+      .Case([](ComplexType complex) {
+        return repeat(getStorage(complex.getElementType()), 2);
+      })
+      .Case([](VectorType vector) -> Result {
+        if (vector.isScalable())
+          return std::nullopt;
+        ArrayRef<int64_t> shape = vector.getShape();
+        int64_t bits = getScalarBits(vector.getElementType());
+        if (shape.empty())
+          return selfAligned(bits);
+        return repeat(selfAligned(multiplySizes(bits, shape.back())),
+                      shape.drop_back());
+      })
+      .Case([](MemRefType memref) -> Result {
+        // As an element of another memref: its descriptor.
+        return repeat(selfAligned(64), 3 + 2 * memref.getRank());
+      })
+      .Case([](LLVM::LLVMArrayType array) {
+        return repeat(getStorage(array.getElementType()),
+                      static_cast<int64_t>(array.getNumElements()));
+      })
+      .Case(getStructStorage)
+      .Default(std::nullopt);
+}
+
+//===----------------------------------------------------------------------===//
+// Parameters
+//===----------------------------------------------------------------------===//
+
+/// As C would pass it: the pointer, then only what the type leaves open.
+static void addCompactMemRef(KernelParameters &parameters, MemRefType type,
+                             unsigned argument) {
+  parameters.push_back({AlignedPointer, argument});
+  for (auto [dimension, size] : llvm::enumerate(type.getShape()))
+    if (ShapedType::isDynamic(size))
+      parameters.push_back({Size, argument, static_cast<unsigned>(dimension)});
+  if (type.getLayout().isIdentity())
+    return;
+  auto [strides, offset] = type.getStridesAndOffset();
+  if (ShapedType::isDynamic(offset))
+    parameters.push_back({Offset, argument});
+  for (auto [dimension, stride] : llvm::enumerate(strides))
+    if (ShapedType::isDynamic(stride))
+      parameters.push_back(
+          {Stride, argument, static_cast<unsigned>(dimension)});
+}
+
+/// As upstream passes it: every field of the descriptor.
+static void addDescriptor(KernelParameters &parameters, MemRefType type,
+                          unsigned argument) {
+  for (auto source : {AllocatedPointer, AlignedPointer, Offset})
+    parameters.push_back({source, argument});
+  for (auto source : {Size, Stride})
+    for (unsigned dimension = 0; dimension < type.getRank(); ++dimension)
+      parameters.push_back({source, argument, dimension});
+}
+
+static void addBarePointer(KernelParameters &parameters, MemRefType,
+                           unsigned argument) {
+  parameters.push_back({AlignedPointer, argument});
+}
+
+static LogicalResult verifyMemRefArgument(MemRefType type, unsigned argument,
+                                          ErrorEmitter emitError) {
+  auto space =
+      dyn_cast_if_present<gpu::AddressSpaceAttr>(type.getMemorySpace());
+  if (isSharedMemory(type) ||
+      (space && space.getValue() == gpu::AddressSpace::Private))
+    return emitError() << "argument " << argument << " is " << type
+                       << ", but the host cannot pass workgroup or private "
+                          "memory to a kernel";
+  if (!type.isStrided())
+    return emitError() << "argument " << argument << " is " << type
+                       << ", but a kernel needs a strided layout";
+  return success();
+}
+
+/// The parameter `index` of `function`, which passes one whole argument.
+static FailureOr<KernelParameter>
+getWholeParameter(FunctionOpInterface function, unsigned index, Type type,
+                  unsigned argument, ErrorEmitter emitError) {
+  KernelParameter parameter = {Argument, argument};
+  for (StringRef name : {LLVM::LLVMDialect::getByValAttrName(),
+                         LLVM::LLVMDialect::getByRefAttrName()})
+    if (auto pointee = function.getArgAttrOfType<TypeAttr>(index, name);
+        pointee && isa<LLVM::LLVMPointerType>(type)) {
+      parameter.source = Pointee;
+      type = pointee.getValue();
+    }
+  std::optional<Storage> storage = getStorage(type);
+  if (!storage || storage->bytes == 0)
+    return emitError() << "argument " << argument << " is " << type
+                       << ", which cannot be passed to a kernel";
+  parameter.storage = *storage;
+  if (auto alignment = function.getArgAttrOfType<IntegerAttr>(
+          index, LLVM::LLVMDialect::getAlignAttrName());
+      alignment && parameter.source == Pointee)
+    parameter.storage.alignment = std::max<int64_t>(alignment.getInt(), 1);
+  return parameter;
+}
+
+using MemRefExpansion = void (*)(KernelParameters &, MemRefType, unsigned);
+
+static FailureOr<KernelParameters> expand(Kernel kernel, TypeRange arguments,
+                                          MemRefExpansion addMemRef,
+                                          ErrorEmitter emitError) {
+  FunctionOpInterface function = kernel.getFunction();
+  bool isLowered = isa<LLVM::LLVMFuncOp>(*function);
+  KernelParameters parameters;
+  for (auto [argument, type] : llvm::enumerate(arguments)) {
+    if (auto memref = dyn_cast<MemRefType>(type)) {
+      if (failed(verifyMemRefArgument(memref, argument, emitError)))
+        return failure();
+      addMemRef(parameters, memref, argument);
+      continue;
+    }
+    unsigned index = isLowered ? parameters.size() : argument;
+    if (index >= function.getNumArguments())
+      return emitError() << "has more arguments than its kernel";
+    FailureOr<KernelParameter> parameter =
+        getWholeParameter(function, index, type, argument, emitError);
+    if (failed(parameter))
+      return failure();
+    parameters.push_back(*parameter);
+  }
+  return parameters;
+}
+
+/// Whether a value of type `given` is, once lowered, an `expected`.
+static bool lowersTo(Type given, Type expected) {
+  if (given == expected)
+    return true;
+  if (given.isIndex())
+    return expected.isInteger(64);
+  if (isa<LLVM::LLVMPointerType>(given))
+    return isa<LLVM::LLVMPointerType>(expected);
+  if (auto complex = dyn_cast<ComplexType>(given))
+    return expected == LLVM::LLVMStructType::getLiteral(
+                           given.getContext(), {complex.getElementType(),
+                                                complex.getElementType()});
+  return given.isInteger() && expected.isInteger(given.getIntOrFloatBitWidth());
+}
+
+/// An `llvm.func` that the user lowered has one of upstream's two layouts.
+static FailureOr<KernelParameters> matchUpstreamLayout(Kernel kernel,
+                                                       TypeRange arguments,
+                                                       ErrorEmitter emitError) {
+  ArrayRef<Type> expected = kernel.getFunction().getArgumentTypes();
+  size_t unpacked = 0;
+  bool hasStaticMemRefs = true;
+  for (Type type : arguments) {
+    auto memref = dyn_cast<MemRefType>(type);
+    unpacked += memref ? 3 + 2 * memref.getRank() : 1;
+    hasStaticMemRefs &= !memref || memref.hasStaticShape();
+  }
+  bool isBare = hasStaticMemRefs && expected.size() == arguments.size();
+  if (!isBare && expected.size() != unpacked)
+    return emitError() << "passes " << unpacked
+                       << " parameters, but the kernel takes "
+                       << expected.size();
+  FailureOr<KernelParameters> parameters = expand(
+      kernel, arguments, isBare ? addBarePointer : addDescriptor, emitError);
+  if (failed(parameters))
+    return failure();
+  for (auto [parameter, type] : llvm::zip_equal(*parameters, expected)) {
+    Type given = arguments[parameter.argument];
+    if (llvm::is_contained({AllocatedPointer, AlignedPointer},
+                           parameter.source))
+      given = LLVM::LLVMPointerType::get(type.getContext());
+    else if (isa<MemRefType>(given))
+      given = IndexType::get(type.getContext());
+    if (!lowersTo(given, type))
+      return emitError() << "passes " << given << " for argument "
+                         << parameter.argument << ", but the kernel takes "
+                         << type;
+  }
+  return parameters;
+}
+
+/// The arguments that launches give, unless the user lowered the kernel.
+static std::optional<ArrayRef<Type>> getSourceArguments(Kernel kernel) {
+  if (!isa<LLVM::LLVMFuncOp>(*kernel.getFunction()))
+    return kernel.getFunction().getArgumentTypes();
+  if (auto type = kernel->getAttrOfType<TypeAttr>(attr::sourceType))
+    if (auto function = dyn_cast<FunctionType>(type.getValue()))
+      return function.getInputs();
+  return std::nullopt;
+}
+
+FailureOr<KernelParameters> mlir::kl::getParameters(Kernel kernel,
+                                                    ErrorEmitter emitError) {
+  return expand(kernel,
+                getSourceArguments(kernel).value_or(
+                    kernel.getFunction().getArgumentTypes()),
+                addCompactMemRef, emitError);
+}
+
+FailureOr<KernelParameters> mlir::kl::getParameters(Kernel kernel,
+                                                    TypeRange arguments,
+                                                    ErrorEmitter emitError) {
+  std::optional<ArrayRef<Type>> expected = getSourceArguments(kernel);
+  if (!expected)
+    return matchUpstreamLayout(kernel, arguments, emitError);
+  if (arguments.size() != expected->size())
+    return emitError() << "passes " << arguments.size()
+                       << " arguments, but the kernel takes "
+                       << expected->size();
+  for (auto [index, given, wanted] : llvm::enumerate(arguments, *expected))
+    if (given != wanted)
+      return emitError() << "passes " << given << " for argument " << index
+                         << ", but the kernel takes " << wanted;
+  return getParameters(kernel, emitError);
+}
+
+int64_t mlir::kl::getParameterBytes(ArrayRef<KernelParameter> parameters) {
+  Storage all;
+  for (const KernelParameter &parameter : parameters)
+    all.append(parameter.storage);
+  return all.bytes;
+}

@@ -1,0 +1,183 @@
+// Checks kernels and the ops in device code against the chip.
+
+#include "Checks.h"
+#include "mlir/Dialect/LLVMIR/NVVMRequiresSMTraits.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::kl;
+
+static LogicalResult checkLimit(Kernel kernel, StringRef what,
+                                std::optional<int64_t> value, int64_t limit,
+                                const Chip &chip, StringRef wayOut) {
+  if (value <= limit)
+    return success();
+  return kernel->emitError()
+         << what << " of kernel '" << kernel.getSourceName()
+         << "': " << value.value_or(0) << " is above the limit of " << limit
+         << " on " << nameOf(chip) << "; " << wayOut;
+}
+
+static LogicalResult checkKnownSizes(Kernel kernel, const Chip &chip) {
+  auto emitError = [&] {
+    return kernel->emitError() << "in the attributes of kernel '"
+                               << kernel.getSourceName() << "', ";
+  };
+  KnownDims block;
+  KnownDims grid;
+  if (std::optional<Dims> dims = kernel.getKnownBlock())
+    block = known(*dims);
+  if (std::optional<Dims> dims = kernel.getKnownGrid())
+    grid = known(*dims);
+  if (failed(checkBlock(block, chip, emitError)) ||
+      failed(checkGrid(grid, block, chip, emitError)))
+    return failure();
+  if (kernel.getKnownBlock() &&
+      failed(checkThreadBounds(block, kernel, chip, emitError)))
+    return failure();
+  std::optional<Dims> cluster = kernel.getClusterDims();
+  return failure(
+      cluster &&
+      (failed(checkCluster(known(*cluster), grid, chip, emitError)) ||
+       failed(
+           checkClusterForKernel(known(*cluster), kernel, chip, emitError))));
+}
+
+static LogicalResult checkBounds(Kernel kernel, const Chip &chip) {
+  auto check = [&](StringRef what, std::optional<int64_t> value,
+                   int64_t limit) {
+    return succeeded(checkLimit(kernel, what, value, limit, chip, "lower it"));
+  };
+  LaunchBoundsAttr bounds = kernel.getLaunchBounds();
+  auto [fewest, most] = kernel.getThreadRange(chip);
+  if (!check("the thread bound", most, chip.maxBlockThreads) ||
+      !check("min_flat_work_group_size", fewest, most) ||
+      !check("max_registers", bounds.getMaxRegisters(), chip.maxRegisters) ||
+      !check("min_blocks times the thread bound",
+             bounds.getMinBlocks().value_or(1) * most, chip.residentThreads))
+    return failure();
+  if (chip.has(Feature::Clusters) &&
+      !check("max_cluster_blocks", bounds.getMaxClusterBlocks(),
+             chip.maxClusterBlocks))
+    return failure();
+  if (chip.vendor == Vendor::AMD)
+    return success(check("num_vgpr", kernel.getAMDGPUTuning().getNumVgpr(),
+                         chip.maxRegisters));
+  if (kernel->hasAttr("nvvm.maxntid") && kernel->hasAttr("nvvm.reqntid"))
+    return kernel->emitError("a kernel cannot have both nvvm.maxntid and "
+                             "nvvm.reqntid; drop one of them");
+  if (kernel.getClusterDims() && kernel->hasAttr("nvvm.cluster_max_blocks"))
+    return kernel->emitError("a kernel cannot have both cluster dims and "
+                             "nvvm.cluster_max_blocks; drop one of them");
+  return success();
+}
+
+static LogicalResult checkKernel(Kernel kernel, const Chip &chip,
+                                 DeviceSymbols &symbols) {
+  auto emitError = [&] {
+    return kernel->emitError() << "kernel '" << kernel.getSourceName() << "': ";
+  };
+  if (failed(verifyDefinition(kernel)))
+    return failure();
+  FailureOr<KernelParameters> parameters = getParameters(kernel, emitError);
+  return failure(
+      failed(parameters) || failed(checkBounds(kernel, chip)) ||
+      failed(checkKnownSizes(kernel, chip)) ||
+      failed(checkLimit(kernel, "parameter bytes",
+                        getParameterBytes(*parameters), chip.maxParameterBytes,
+                        chip, "pass large values in a buffer")) ||
+      failed(checkLimit(kernel, "static shared bytes",
+                        symbols.getStaticSharedBytes(kernel),
+                        chip.maxStaticSharedBytes, chip,
+                        chip.maxSharedBytes > chip.maxStaticSharedBytes
+                            ? "use dynamic shared memory, or smaller tiles"
+                            : "use smaller tiles")));
+}
+
+static LogicalResult checkWidth(Operation *op, Value widthValue,
+                                const Chip &chip) {
+  std::optional<int64_t> width =
+      widthValue ? getConstantIntValue(widthValue) : std::nullopt;
+  if (!width)
+    return success();
+  if (*width <= 0 || !llvm::isPowerOf2_64(*width))
+    return op->emitError() << "width is " << *width
+                           << ", but must be a power of two from 1 to "
+                           << chip.waveSize << " on " << nameOf(chip);
+  if (*width > chip.waveSize)
+    return op->emitError() << "width is " << *width << ", above the "
+                           << chip.waveSize << " lanes of a warp on "
+                           << nameOf(chip) << "; use a smaller width";
+  if (isa<VoteOp>(op) && *width == 64 && op->getResultTypes()[0].isInteger(32))
+    return op->emitError("a ballot of 64 lanes does not fit i32; use i64");
+  return success();
+}
+
+static LogicalResult checkVendorOp(Operation *op, const Chip &chip) {
+  StringRef dialect = op->getName().getDialectNamespace();
+  bool isNVIDIA = dialect == "nvvm" || dialect == "nvgpu";
+  bool isAMD = dialect == "rocdl" || dialect == "amdgpu";
+  if (chip.vendor == Vendor::NVIDIA ? isAMD : isNVIDIA)
+    return op->emitOpError() << "is for " << (isAMD ? "AMD" : "NVIDIA")
+                             << " chips, but the target is " << nameOf(chip);
+  auto limited = isNVIDIA ? dyn_cast<NVVM::RequiresSMInterface>(op) : nullptr;
+  if (!limited)
+    return success();
+  NVVM::NVVMCheckSMVersion needed = limited.getRequiredMinSMVersion();
+  NVVM::NVVMCheckSMVersion given(chip.isChipSpecific() ||
+                                     chip.isFamilySpecific(),
+                                 static_cast<int>(chip.version));
+  if (needed.isCompatibleWith(given))
+    return success();
+  return op->emitOpError() << "does not exist on " << nameOf(chip)
+                           << "; target sm_" << needed.smVersionList.front()
+                           << (needed.archAccelerated ? "a" : " or later");
+}
+
+static LogicalResult checkDeviceOp(Operation *op, const Chip &chip,
+                                   DeviceSymbols &symbols) {
+  return TypeSwitch<Operation *, LogicalResult>(op)
+      .Case<ShuffleOp, VoteOp, WarpReduceOp, SyncWarpOp>(
+          [&](auto warpOp) { return checkWidth(op, warpOp.getWidth(), chip); })
+      .Case([&](gpu::SubgroupReduceOp reduce) -> LogicalResult {
+        uint64_t span = uint64_t(reduce.getClusterSize().value_or(1)) *
+                        reduce.getClusterStride();
+        if (span <= chip.waveSize)
+          return success();
+        return op->emitOpError()
+               << "spans " << span << " lanes, above the " << chip.waveSize
+               << " of a warp on " << nameOf(chip) << "; use smaller clusters";
+      })
+      .Case<gpu::ClusterIdOp, gpu::ClusterDimOp, gpu::ClusterBlockIdOp,
+            gpu::ClusterDimBlocksOp, ClusterBarrierOp, ClusterSharedOp>(
+          [&](auto) -> LogicalResult {
+            if (!chip.has(Feature::Clusters))
+              return reportNoClusters(op->emitError(), chip);
+            if (isa<ClusterSharedOp>(op) &&
+                !chip.has(Feature::ClusterSharedMemory))
+              return op->emitError()
+                     << "blocks on " << nameOf(chip)
+                     << " cannot address each other's shared memory; exchange "
+                        "through global memory";
+            return success();
+          })
+      .Case([&](CallOpInterface call) -> LogicalResult {
+        Kernel kernel =
+            Kernel::from(call.resolveCallableInTable(&symbols.getTables()));
+        return kernel ? reportDirectCall(op, kernel) : success();
+      })
+      .Default([&](Operation *) { return checkVendorOp(op, chip); });
+}
+
+LogicalResult mlir::kl::checkDeviceModule(gpu::GPUModuleOp module,
+                                          const Chip &chip,
+                                          DeviceSymbols &symbols) {
+  bool ok = true;
+  for (Kernel kernel : getKernels(module))
+    ok &= succeeded(checkKernel(kernel, chip, symbols));
+  module.walk([&](Operation *op) {
+    ok &= succeeded(checkDeviceOp(op, chip, symbols));
+  });
+  return success(ok);
+}

@@ -1,0 +1,166 @@
+#include "KernelLaunch/Execution/Program.h"
+
+#include "KernelLaunch/Compiler/Blame.h"
+#include "KernelLaunch/Simulator/Runtime.h"
+#include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
+
+#include <dlfcn.h>
+#include <set>
+
+using namespace mlir;
+using namespace mlir::kl;
+namespace orc = llvm::orc;
+
+/// Where `atexit` handlers go while a program starts: they must run before its
+/// code is unloaded, which may be long before the process exits.
+static thread_local std::vector<void (*)()> *startingHandlers = nullptr;
+
+static int addExitHandler(void (*handler)()) {
+  if (!startingHandlers)
+    return std::atexit(handler);
+  startingHandlers->push_back(handler);
+  return 0;
+}
+
+namespace {
+/// Finds what the program's objects leave undefined.
+class Resolver : public orc::DefinitionGenerator {
+public:
+  Resolver(Executor executor, std::vector<void *> libraries)
+      : executor(executor), libraries(std::move(libraries)) {}
+
+  llvm::Error tryToGenerate(orc::LookupState &, orc::LookupKind,
+                            orc::JITDylib &library, orc::JITDylibLookupFlags,
+                            const orc::SymbolLookupSet &wanted) override {
+    orc::SymbolMap found;
+    for (const auto &[name, flags] : wanted) {
+      if (void *address = find((*name).str()))
+        found[name] = orc::ExecutorSymbolDef::fromPtr(
+            address, llvm::JITSymbolFlags::Exported);
+      else if (flags == orc::SymbolLookupFlags::RequiredSymbol)
+        missing.insert((*name).str());
+    }
+    return found.empty()
+               ? llvm::Error::success()
+               : library.define(orc::absoluteSymbols(std::move(found)));
+  }
+
+  std::set<std::string> missing;
+
+private:
+  void *find(const std::string &name) {
+    if (name == "atexit")
+      return reinterpret_cast<void *>(addExitHandler);
+    if (executor == Executor::Simulator)
+      if (void *address = klsim::findSymbol(name))
+        return address;
+    for (void *library : libraries)
+      if (void *address = dlsym(library, name.c_str()))
+        return address;
+    if (void *address = dlsym(RTLD_DEFAULT, name.c_str()))
+      return address;
+    // Last, since they load all of LLVM's shared library with them.
+    for (const char *path : {KL_RUNNER_UTILS_DIR "/libmlir_runner_utils.so",
+                             KL_RUNNER_UTILS_DIR "/libmlir_c_runner_utils.so"})
+      if (void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL))
+        if (void *address = dlsym(library, name.c_str()))
+          return address;
+    return nullptr;
+  }
+
+  Executor executor;
+  std::vector<void *> libraries;
+};
+} // namespace
+
+static FailureOr<std::vector<void *>>
+openLibraries(const Placement &placement, std::vector<std::string> paths,
+              Location loc) {
+  if (placement.executor == Executor::GPU)
+    paths.insert(paths.begin(), placement.runtimeLibrary);
+  std::vector<void *> libraries;
+  for (const std::string &path : paths) {
+    libraries.push_back(dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL));
+    if (!libraries.back())
+      return emitError(loc) << "cannot load " << std::string(dlerror());
+  }
+  return libraries;
+}
+
+Program::Program() = default;
+
+std::unique_ptr<Program> Program::load(ModuleOp module,
+                                       const Placement &placement,
+                                       ArrayRef<std::string> libraries) {
+  Location nowhere = UnknownLoc::get(module.getContext());
+  auto fail = [&](llvm::Error error) {
+    emitError(nowhere, llvm::toString(std::move(error)));
+    return nullptr;
+  };
+  FailureOr<std::vector<void *>> opened =
+      openLibraries(placement, libraries, nowhere);
+  if (failed(opened))
+    return nullptr;
+  FailureOr<std::vector<std::string>> objects = compileForLoading(
+      module, {.chips = {placement.chip}}, placement.executor);
+  if (failed(objects))
+    return nullptr;
+
+  std::unique_ptr<Program> program(new Program);
+  if (llvm::Error error = orc::LLJITBuilder()
+                              .setPlatformSetUp(orc::setUpInactivePlatform)
+                              .setLinkProcessSymbolsByDefault(false)
+                              .create()
+                              .moveInto(program->jit))
+    return fail(std::move(error));
+  orc::LLJIT &jit = *program->jit;
+  // The look-up below fails with the same news.
+  jit.getExecutionSession().setErrorReporter(llvm::consumeError);
+  Resolver &resolver = jit.getMainJITDylib().addGenerator(
+      std::make_unique<Resolver>(placement.executor, std::move(*opened)));
+  for (const std::string &object : *objects)
+    if (llvm::Error error =
+            jit.addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object)))
+      return fail(std::move(error));
+
+  llvm::Expected<orc::ExecutorAddr> initializer = jit.lookup(initializerSymbol);
+  if (!initializer && resolver.missing.empty())
+    return fail(initializer.takeError());
+  if (!initializer) {
+    llvm::consumeError(initializer.takeError());
+    for (const std::string &name : resolver.missing)
+      emitError(locateFirstUse(module, name))
+          << "the program uses '" << name
+          << "', which no loaded library defines";
+    return nullptr;
+  }
+  startingHandlers = &program->exitHandlers;
+  initializer->toPtr<void()>()();
+  startingHandlers = nullptr;
+  return program;
+}
+
+Program::~Program() {
+  for (auto *handler : llvm::reverse(exitHandlers))
+    handler();
+}
+
+void *Program::lookup(StringRef name) {
+  return llvm::expectedToOptional(jit->lookup(name))
+      .value_or(orc::ExecutorAddr())
+      .toPtr<void *>();
+}
+
+LogicalResult mlir::kl::prepareMain(ModuleOp module) {
+  auto main = module.lookupSymbol<FunctionOpInterface>("main");
+  if (!main || main.isExternal())
+    return emitError(module.getLoc(), "there is no function @main to run");
+  ArrayRef<Type> results = main.getResultTypes();
+  if (main.getNumArguments() != 0 || results.size() > 1 ||
+      (results.size() == 1 && !results.front().isInteger(32)))
+    return main.emitError(
+        "@main must take nothing, and return nothing or an i32");
+  main.setPublic();
+  return success();
+}

@@ -1,0 +1,1 @@
+add_library(KLTarget STATIC Chip.cpp)

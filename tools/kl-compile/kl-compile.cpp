@@ -1,0 +1,129 @@
+// Compiles kernels and their launches into one object.
+
+#include "KernelLaunch/Compiler/Compiler.h"
+#include "KernelLaunch/Compiler/Session.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace mlir;
+using namespace mlir::kl;
+namespace cl = llvm::cl;
+
+namespace {
+enum class Emit : uint8_t { Object, Shared, LLVM, DeviceLLVM, PTX, Assembly };
+
+struct Options {
+  cl::OptionCategory category{"kl-compile options"};
+  cl::opt<std::string> input{cl::Positional, cl::Required, cl::cat(category),
+                             cl::desc("<input, or - for standard input>")};
+  cl::opt<std::string> output{
+      "o", cl::cat(category), cl::value_desc("file"),
+      cl::desc("Where to write; by default the input's name with .o or .so, or "
+               "standard output for text")};
+  cl::list<std::string> targets{
+      "target", cl::CommaSeparated, cl::cat(category), cl::value_desc("chips"),
+      cl::desc("Chips of one vendor, such as sm_80,sm_90 or gfx942")};
+  cl::opt<Emit> emit{
+      "emit", cl::cat(category), cl::desc("What to write"),
+      cl::init(Emit::Object),
+      cl::values(
+          clEnumValN(Emit::Object, "obj",
+                     "A host object with its device images"),
+          clEnumValN(Emit::Shared, "shared", "That object as a shared library"),
+          clEnumValN(Emit::LLVM, "llvm", "That object's LLVM IR"),
+          clEnumValN(Emit::DeviceLLVM, "device-llvm", "The kernels' LLVM IR"),
+          clEnumValN(Emit::PTX, "ptx", "The kernels' PTX"),
+          clEnumValN(Emit::Assembly, "asm",
+                     "The kernels' PTX or AMD assembly"))};
+  cl::opt<Embed> embed{"embed", cl::cat(category), cl::init(Embed::Default),
+                       cl::desc("What an NVIDIA image holds"),
+                       getEmbedValues()};
+  cl::opt<unsigned> jobs{
+      "j", cl::Prefix, cl::cat(category), cl::value_desc("N"),
+      cl::desc("Threads to use; one for each core by default")};
+  cl::opt<bool> noCache{"no-cache", cl::cat(category),
+                        cl::desc("Compile everything afresh (the default)")};
+};
+} // namespace
+
+static Output getOutput(Emit emit) {
+  switch (emit) {
+  case Emit::Object:
+    return Output::Object;
+  case Emit::Shared:
+    return Output::SharedLibrary;
+  case Emit::LLVM:
+    return Output::HostLLVM;
+  case Emit::DeviceLLVM:
+    return Output::DeviceLLVM;
+  case Emit::PTX:
+  case Emit::Assembly:
+    return Output::Assembly;
+  }
+  llvm_unreachable("unknown output kind");
+}
+
+static std::string getOutputPath(const Options &options) {
+  if (!options.output.empty())
+    return options.output;
+  if (options.emit != Emit::Object && options.emit != Emit::Shared)
+    return "-";
+  StringRef stem =
+      options.input == "-" ? "a" : llvm::sys::path::stem(options.input);
+  return (stem + (options.emit == Emit::Object ? ".o" : ".so")).str();
+}
+
+/// Replaces the file in one step, so a failure leaves the old one as it was.
+static llvm::Error write(StringRef path, StringRef bytes) {
+  auto send = [&](llvm::raw_ostream &stream) {
+    auto &file = static_cast<llvm::raw_fd_ostream &>(stream);
+    (file << bytes).flush();
+    std::error_code error = file.error();
+    file.clear_error();
+    return llvm::errorCodeToError(error);
+  };
+  if (path != "-" &&
+      (!llvm::sys::fs::exists(path) || llvm::sys::fs::is_regular_file(path)))
+    return llvm::writeToOutput(path, send);
+  std::error_code error;
+  llvm::raw_fd_ostream device(path, error);
+  return error ? llvm::errorCodeToError(error) : send(device);
+}
+
+static LogicalResult run(const Options &options, Session &session) {
+  if (options.targets.empty())
+    return session.emitError()
+           << "name a chip with --target, such as sm_90 or gfx942";
+  FailureOr<Chips> chips = parseChips(options.targets, session.getContext());
+  if (failed(chips))
+    return failure();
+  if (options.emit == Emit::PTX && chips->front()->vendor != Vendor::NVIDIA)
+    return session.emitError() << "PTX is for NVIDIA chips; use --emit=asm for "
+                               << nameOf(*chips->front());
+  std::string path = getOutputPath(options);
+  if (llvm::sys::fs::equivalent(path, options.input))
+    return session.emitError() << "the output '" << path << "' is the input";
+
+  ModuleOp module = session.load(options.input);
+  if (!module)
+    return failure();
+  FailureOr<std::string> bytes =
+      compile(module, {*chips, options.embed}, getOutput(options.emit));
+  if (failed(bytes))
+    return failure();
+  if (llvm::Error error = write(path, *bytes))
+    return session.emitError()
+           << "cannot write '" << path
+           << "': " << llvm::errorToErrorCode(std::move(error)).message();
+  return success();
+}
+
+int main(int argc, char **argv) {
+  Options options;
+  cl::HideUnrelatedOptions(options.category);
+  cl::ParseCommandLineOptions(argc, argv,
+                              "Compiles kernels and their launches\n");
+  Session session(options.jobs);
+  // Tearing down the context would add a tenth to a small compile.
+  std::_Exit(succeeded(run(options, session)) ? EXIT_SUCCESS : EXIT_FAILURE);
+}
