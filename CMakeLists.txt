@@ -28,5 +28,6 @@ add_subdirectory(tools)
 
 option(KL_BUILD_TESTS "Build the tests" ON)
 if(KL_BUILD_TESTS)
+  enable_testing()
   add_subdirectory(test)
 endif()
