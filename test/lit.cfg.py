@@ -2,6 +2,7 @@
 # lit defines `config` and `lit_config`.
 
 import os
+import platform
 import shutil
 import sys
 from pathlib import Path
@@ -27,6 +28,14 @@ def find_cuda():
 
 cuda = find_cuda()
 rocm = Path(os.environ.get("ROCM_PATH") or "/usr")
+hip_runtime = next(
+    (
+        path
+        for folder in ("lib", "lib/*")
+        for path in rocm.glob(f"{folder}/libamdhip64.so")
+    ),
+    "",
+)
 # `make test` puts here the optional tools that Debian lacks.
 extras = Path(config.kl_build_dir) / "extras"
 
@@ -49,6 +58,7 @@ features = {
     "rocm-device-libs": any(rocm.glob("amdgcn/bitcode"))
     or any(rocm.glob("lib/*/amdgcn/bitcode")),
     "hip-headers": (rocm / "include/hip/hip_runtime.h").exists(),
+    "hip-runtime": hip_runtime,
     "no-gpu": not Path("/dev/nvidiactl").exists() and not Path("/dev/kfd").exists(),
 }
 config.available_features.update(name for name, found in features.items() if found)
@@ -60,7 +70,12 @@ config.substitutions += [
     ("%cuda", str(cuda)),
     ("%rocm", str(rocm)),
     ("%cudart", f"-L{cuda}/lib64 -Wl,-rpath,{cuda}/lib64 -lcudart"),
+    ("%hip_runtime", str(hip_runtime)),
     ("%no_toolkit", "env CUDA_ROOT=/nonexistent ROCM_PATH=/nonexistent"),
+    # Unlike `not`, accepts status 1 alone. Both streams go to standard output.
+    ("%fails", """sh -c '"$@" 2>&1; test $? -eq 1' fails"""),
+    ("%each_fails", f"{sys.executable} {config.test_source_root}/Inputs/each_fails.py"),
+    ("%host_arch", platform.machine()),
     ("%llvm_lib", config.llvm_lib_dir),
     ("%examples", str(Path(__file__).parents[1] / "examples")),
 ]
