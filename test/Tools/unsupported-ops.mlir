@@ -1,0 +1,63 @@
+// RUN: %each_fails %s kl-compile --target=sm_90 | FileCheck %s -DCHIP=sm_90
+// RUN: %each_fails %s kl-compile --target=gfx942 | FileCheck %s -DCHIP=gfx942
+// RUN: %each_fails %s kl-opt --kl-lower | FileCheck %s -DCHIP=sm_90
+
+func.func @managed() {
+  // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'gpu.alloc' op host_shared is not supported; allocate on the device and copy
+  %x = gpu.alloc host_shared () : memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @pinned(%x: memref<*xf32>) {
+  // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'gpu.host_register' op is not supported
+  gpu.host_register %x : memref<*xf32>
+  return
+}
+
+// -----
+
+// CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'gpu.binary' op is not supported
+gpu.binary @ready [#gpu.object<#nvvm.target, "">]
+
+// -----
+
+module {
+  // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: nested modules are not supported; move the contents to the top module
+  module {}
+}
+
+// -----
+
+gpu.module @kernels {
+  // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'arith.constant' op is not supported in a gpu.module
+  %c = arith.constant 1 : i32
+}
+
+// -----
+
+gpu.module @kernels {
+  gpu.func @open_shared(%n: index) kernel {
+    // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'memref.alloc' op needs a static shape {{.*}}; see gpu.dynamic_shared_memory
+    %x = memref.alloc(%n) : memref<?xf32, 3>
+    gpu.return
+  }
+}
+
+// -----
+
+// CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: the name "exit" is taken by a function that lowered code calls
+memref.global @exit : memref<f32> = dense<0.0>
+func.func @waits() {
+  kl.synchronize
+  return
+}
+
+// -----
+
+func.func @too_many_threads() {
+  // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: block x is 2048, above the limit of 1024 on [[CHIP]]
+  %c = kl.configure grid(1) block(2048)
+  return
+}
