@@ -1,0 +1,47 @@
+"""The lit format that simulates and assembles an execution test for its chips."""
+
+import shlex
+from pathlib import Path
+
+import execution_test
+import lit.formats
+import lit.Test
+
+TIMEOUT = 300
+
+
+def find_problem(test, chip):
+    env = test.config.environment
+    scratch = Path(f"{test.getExecPath()}.{chip.replace(':', '-')}.mlir")
+    scratch = scratch.parent / "Output" / scratch.name
+    program, expected = execution_test.materialize(
+        Path(test.getSourcePath()), chip, scratch, Path(__file__).parent, env
+    )
+    arguments = [str(program), f"--target={chip}"]
+    steps = [(["kl-run", *arguments, "--device=sim"], expected)]
+    toolkit = "cuda" if execution_test.is_nvidia(chip) else "rocm-device-libs"
+    if toolkit in test.config.available_features:
+        scratch.parent.mkdir(parents=True, exist_ok=True)
+        assemble = ["kl-compile", *arguments, "-o", str(scratch.with_suffix(".o"))]
+        steps.append((assemble, execution_test.Directives()))
+    for command, outcome in steps:
+        if problem := execution_test.check(command, outcome, TIMEOUT, env):
+            return f"$ {shlex.join(command)}\n{problem}\n"
+    return None
+
+
+class ExecutionTest(lit.formats.ShTest):
+    def execute(self, test, lit_config):
+        source = Path(test.getSourcePath())
+        if source.suffix not in execution_test.SUFFIXES:
+            return super().execute(test, lit_config)
+        try:
+            directives = execution_test.parse(source.read_text())
+            if missing := set(directives.needs) - test.config.available_features:
+                return lit.Test.UNSUPPORTED, f"needs {', '.join(sorted(missing))}"
+            problems = [find_problem(test, chip) for chip in directives.chips]
+        except execution_test.BadTest as error:
+            return lit.Test.UNRESOLVED, str(error)
+        if any(problems):
+            return lit.Test.FAIL, "\n".join(filter(None, problems))
+        return lit.Test.PASS, ""
