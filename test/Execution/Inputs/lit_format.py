@@ -1,4 +1,4 @@
-"""The lit format that simulates and assembles an execution test for its chips."""
+"""The lit format that simulates, assembles and links a test for each of its chips."""
 
 import shlex
 from pathlib import Path
@@ -8,6 +8,7 @@ import lit.formats
 import lit.Test
 
 TIMEOUT = 300
+SILENT = execution_test.Directives()
 
 
 def find_problem(test, chip):
@@ -22,8 +23,11 @@ def find_problem(test, chip):
     toolkit = "cuda" if execution_test.is_nvidia(chip) else "rocm-device-libs"
     if toolkit in test.config.available_features:
         scratch.parent.mkdir(parents=True, exist_ok=True)
-        assemble = ["kl-compile", *arguments, "-o", str(scratch.with_suffix(".o"))]
-        steps.append((assemble, execution_test.Directives()))
+        output = str(scratch.with_suffix(".o"))
+        steps.append((["kl-compile", *arguments, "-o", output], SILENT))
+        if toolkit == "cuda":
+            libraries = [f"-L{env['CUDA_ROOT']}/lib64", "-lcudart", "-lm"]
+            steps.append((["cc", output, *libraries, "-o", f"{output}.exe"], SILENT))
     for command, outcome in steps:
         if problem := execution_test.check(command, outcome, TIMEOUT, env):
             return f"$ {shlex.join(command)}\n{problem}\n"
