@@ -250,7 +250,7 @@ class Program:
 
     def foreign_kernel(self, name, threads, blocks, results):
         self.kernels.append(ForeignKernel(self, name, (threads, 1, 1), blocks, 0))
-        self.kernels[-1].expected = results
+        self.kernels[-1].expected = [UNJUDGED if r is None else r for r in results]
 
     def add_inputs(self, values, type):
         """Returns where they start in the table."""
