@@ -1,0 +1,3 @@
+__global__ void idle() {}
+
+extern "C" void launch_from_cuda() { idle<<<1, 1>>>(); }

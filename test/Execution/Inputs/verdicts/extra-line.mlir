@@ -1,0 +1,5 @@
+func.func @main() {
+  vector.print str "one\ntwo\n"
+  return
+}
+// OUT: one
