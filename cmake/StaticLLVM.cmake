@@ -11,7 +11,7 @@ foreach(library IN LISTS MLIR_EXPORTED_TARGETS LLD_EXPORTED_TARGETS)
   endif()
 endforeach()
 
-set(KL_LLVM_BACKENDS ${LLVM_NATIVE_ARCH} NVPTX AMDGPU)
+set(KL_LLVM_BACKENDS X86 AArch64 NVPTX AMDGPU)
 llvm_map_components_to_libnames(components ${KL_LLVM_BACKENDS}
   Coroutines DTLTO FrontendOpenMP LTO MCJIT Option OrcJIT OrcDebugging Passes)
 

@@ -17,18 +17,6 @@ using namespace mlir::kl;
 /// it.
 static constexpr unsigned codeObjectVersion = 500;
 
-static std::string getFeatures(const Chip &chip) {
-  return "+wavefrontsize" + std::to_string(chip.waveSize);
-}
-
-LogicalResult mlir::kl::translateForAMD(CodeGen &code, const Chip &chip) {
-  if (failed(lowerToROCDL(cast<gpu::GPUModuleOp>(code.getSource()), chip)))
-    return failure();
-  return code.translate(createTargetMachine(getDeviceTriple(Vendor::AMD),
-                                            chip.processor(), getFeatures(chip),
-                                            llvm::CodeGenOptLevel::Aggressive));
-}
-
 /// Answers the questions that the device libraries ask about the target.
 static void defineControlVariables(llvm::Module &module, const Chip &chip) {
   const std::pair<StringRef, unsigned> answers[] = {
@@ -51,12 +39,13 @@ static void defineControlVariables(llvm::Module &module, const Chip &chip) {
 
 /// Library functions carry the features of the chips that they were built for,
 /// which would stop them from being inlined.
-static void adoptFunctions(llvm::Module &module, const Chip &chip) {
+static void adoptFunctions(llvm::Module &module,
+                           const llvm::TargetMachine &machine) {
   for (llvm::Function &function : module) {
     if (function.isDeclaration())
       continue;
-    function.addFnAttr("target-cpu", chip.processor());
-    function.addFnAttr("target-features", getFeatures(chip));
+    function.addFnAttr("target-cpu", machine.getTargetCPU());
+    function.addFnAttr("target-features", machine.getTargetFeatureString());
   }
 }
 
@@ -86,17 +75,21 @@ void keepOptions() {}
 namespace {
 class AMDBackend : public Backend {
 public:
+  explicit AMDBackend(const CompileOptions &options)
+      : libraries(options.deviceLibraries),
+        hasLineTables(options.hasLineTables) {}
+
   FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip,
                                 Output output) const final {
     CodeGen code(shard);
-    if (failed(translateForAMD(code, chip)) ||
-        failed(linkLibraries(code, chip)))
+    if (failed(translateDevice(code, chip, {.hasLineTables = hasLineTables})) ||
+        failed(code.linkLibraries(libraries)) || failed(linkROCm(code, chip)))
       return failure();
     // gfx1250 exists only from version 6.
     code.getModule().addModuleFlag(
         llvm::Module::Error, "amdhsa_code_object_version",
         chip.has(Feature::Clusters) ? 600 : codeObjectVersion);
-    adoptFunctions(code.getModule(), chip);
+    adoptFunctions(code.getModule(), code.getMachine());
     code.internalize();
     code.optimize(llvm::OptimizationLevel::O3);
     if (output != Output::Object)
@@ -118,15 +111,10 @@ public:
   }
 
 private:
-  LogicalResult linkLibraries(CodeGen &code, const Chip &chip) const {
+  LogicalResult linkROCm(CodeGen &code, const Chip &chip) const {
     for (StringRef library : {"ocml", "ockl"}) {
-      std::string prefix = ("__" + library + "_").str();
-      bool isNeeded =
-          llvm::any_of(code.getModule(), [&](llvm::Function &function) {
-            return function.isDeclaration() &&
-                   function.getName().starts_with(prefix);
-          });
-      if (isNeeded && !folder.empty() &&
+      if (code.callsUndefined(("__" + library + "_").str()) &&
+          !folder.empty() &&
           failed(code.linkLibrary((folder + "/" + library + ".bc").str())))
         return failure();
     }
@@ -142,6 +130,8 @@ private:
     });
   }
 
+  std::vector<std::string> libraries;
+  bool hasLineTables;
   std::string folder = findToolkit(Vendor::AMD).deviceLibrary;
 };
 } // namespace
@@ -150,7 +140,7 @@ std::unique_ptr<Backend>
 mlir::kl::createAMDBackend(const CompileOptions &options,
                            MLIRContext *context) {
   if (options.embed != Embed::PTX)
-    return std::make_unique<AMDBackend>();
+    return std::make_unique<AMDBackend>(options);
   emitError(UnknownLoc::get(context))
       << "PTX is for NVIDIA chips, but the target is "
       << nameOf(*options.chips.front());

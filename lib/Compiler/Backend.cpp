@@ -27,6 +27,23 @@ mlir::kl::createGPUBackend(const CompileOptions &options,
                                   : createAMDBackend(options, context);
 }
 
+LogicalResult mlir::kl::translateDevice(CodeGen &code, const Chip &chip,
+                                        const DeviceTranslation &how) {
+  bool isNVIDIA = chip.vendor == Vendor::NVIDIA;
+  auto lower = isNVIDIA ? lowerToNVVM : lowerToROCDL;
+  if (failed(lower(cast<gpu::GPUModuleOp>(code.getSource()), chip,
+                   how.statesLanes)))
+    return failure();
+  if (how.hasLineTables)
+    addLineTables(code.getSource());
+  std::string features = isNVIDIA
+                             ? "+ptx" + std::to_string(how.ptxVersion)
+                             : "+wavefrontsize" + std::to_string(chip.waveSize);
+  return code.translate(createTargetMachine(getDeviceTriple(chip.vendor),
+                                            chip.processor(), features,
+                                            llvm::CodeGenOptLevel::Aggressive));
+}
+
 FailureOr<DeviceCode> mlir::kl::emitText(CodeGen &code, const Chip &chip,
                                          Output output) {
   FailureOr<std::string> text =

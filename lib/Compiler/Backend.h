@@ -37,7 +37,9 @@ std::unique_ptr<Backend> createNVIDIABackend(const CompileOptions &options,
                                              MLIRContext *context);
 std::unique_ptr<Backend> createAMDBackend(const CompileOptions &options,
                                           MLIRContext *context);
-std::unique_ptr<Backend> createSimulatorBackend(Vendor vendor);
+std::unique_ptr<Backend> createSimulatorBackend(const CompileOptions &options,
+                                                const llvm::Triple &host,
+                                                bool isAheadOfTime);
 
 /// The backend of the chips' vendor.
 std::unique_ptr<Backend> createGPUBackend(const CompileOptions &options,
@@ -46,11 +48,16 @@ std::unique_ptr<Backend> createGPUBackend(const CompileOptions &options,
 /// Inserts what lowering and translating device code for `vendor` needs.
 void insertDeviceDialects(DialectRegistry &registry, Vendor vendor);
 
+struct DeviceTranslation {
+  unsigned ptxVersion = 0;
+  bool hasLineTables = false;
+  bool statesLanes = false;
+};
+
 /// Lowers a shard and translates it for `chip`: the IR that the vendor's back
 /// end and the simulator both start from.
-LogicalResult translateForNVIDIA(CodeGen &code, const Chip &chip,
-                                 unsigned ptxVersion);
-LogicalResult translateForAMD(CodeGen &code, const Chip &chip);
+LogicalResult translateDevice(CodeGen &code, const Chip &chip,
+                              const DeviceTranslation &how);
 
 /// Finishes optimised device code as the text that `output` asks for.
 FailureOr<DeviceCode> emitText(CodeGen &code, const Chip &chip, Output output);

@@ -33,16 +33,19 @@ Location mlir::kl::locateFirstUse(Operation *module, StringRef name) {
   return found.value_or(module->getLoc());
 }
 
+std::string mlir::kl::describeRunningPass() {
+  std::string description;
+  llvm::raw_string_ostream text(description);
+  if (const void *entry = llvm::SavePrettyStackState())
+    static_cast<const llvm::PrettyStackTraceEntry *>(entry)->print(text);
+  return description;
+}
+
 static thread_local std::string fatalError;
 
 static void recoverFromFatalError(void *, const char *reason, bool) {
-  fatalError = StringRef(reason).split('\n').first;
-  // The running pass's entry names the function, which the reason may not.
-  if (const void *entry = llvm::SavePrettyStackState()) {
-    llvm::raw_string_ostream text(fatalError);
-    text << "\n";
-    static_cast<const llvm::PrettyStackTraceEntry *>(entry)->print(text);
-  }
+  fatalError =
+      StringRef(reason).split('\n').first.str() + "\n" + describeRunningPass();
   if (auto *recovery = llvm::CrashRecoveryContext::GetCurrent())
     recovery->HandleExit(1);
   llvm::errs() << "error: " << reason << "\n";

@@ -1,3 +1,5 @@
+kl_embed_text(BFloat.ll)
+
 kl_add_mlir_library(KLCompiler
   AMDBackend.cpp
   Backend.cpp
@@ -6,8 +8,10 @@ kl_add_mlir_library(KLCompiler
   Compiler.cpp
   Containers.cpp
   External.cpp
+  Header.cpp
   HostCode.cpp
   ImageBuilder.cpp
+  LineTables.cpp
   NVIDIABackend.cpp
   Passes.cpp
   Session.cpp

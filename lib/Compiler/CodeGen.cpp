@@ -1,16 +1,19 @@
 #include "CodeGen.h"
 
 #include "KernelLaunch/Compiler/Blame.h"
-#include "KernelLaunch/Dialect/IR/KLDialect.h"
+#include "KernelLaunch/Dialect/IR/Kernel.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/ROCDL/ROCDLToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
@@ -32,22 +35,24 @@ void mlir::kl::insertTranslations(DialectRegistry &registry) {
   registerROCDLDialectTranslation(registry);
 }
 
+#define KL_INITIALIZE(backend)                                                 \
+  LLVMInitialize##backend##TargetInfo();                                       \
+  LLVMInitialize##backend##Target();                                           \
+  LLVMInitialize##backend##TargetMC();                                         \
+  LLVMInitialize##backend##AsmPrinter()
+
 void mlir::kl::initializeBackend(const llvm::Triple &triple) {
   if (triple.isNVPTX()) {
-    LLVMInitializeNVPTXTargetInfo();
-    LLVMInitializeNVPTXTarget();
-    LLVMInitializeNVPTXTargetMC();
-    LLVMInitializeNVPTXAsmPrinter();
+    KL_INITIALIZE(NVPTX);
   } else if (triple.isAMDGCN()) {
-    LLVMInitializeAMDGPUTargetInfo();
-    LLVMInitializeAMDGPUTarget();
-    LLVMInitializeAMDGPUTargetMC();
-    LLVMInitializeAMDGPUAsmPrinter();
+    KL_INITIALIZE(AMDGPU);
     LLVMInitializeAMDGPUAsmParser();
+  } else if (triple.isAArch64()) {
+    KL_INITIALIZE(AArch64);
+    LLVMInitializeAArch64AsmParser();
   } else {
-    llvm::InitializeNativeTarget();
-    llvm::InitializeNativeTargetAsmPrinter();
-    llvm::InitializeNativeTargetAsmParser();
+    KL_INITIALIZE(X86);
+    LLVMInitializeX86AsmParser();
   }
 }
 
@@ -78,7 +83,8 @@ CodeGen::CodeGen(Operation *source) : source(source) {
         info->print(printer);
         StringRef trimmed = StringRef(message).trim();
         trimmed.consume_front("<unknown>:0:0: ");
-        Location place = locateByName(self->source, trimmed);
+        Location place =
+            locateByName(self->source, message + describeRunningPass());
         self->hasError = info->getSeverity() == llvm::DS_Error;
         self->hasError ? emitError(place, trimmed)
                        : emitWarning(place, trimmed);
@@ -122,6 +128,14 @@ LogicalResult CodeGen::linkLibrary(StringRef path) {
   if (!library)
     return emitError(source->getLoc())
            << "cannot read '" << path << "': " << problem.getMessage();
+  if (library->getTargetTriple().isAMDGCN() !=
+          module->getTargetTriple().isAMDGCN() ||
+      !(library->getTargetTriple().isGPU() ||
+        library->getTargetTriple().empty()))
+    return emitError(source->getLoc())
+           << "'" << path << "' is bitcode for "
+           << library->getTargetTriple().str() << ", not for "
+           << module->getTargetTriple().str();
   library->setTargetTriple(module->getTargetTriple());
   library->setDataLayout(module->getDataLayout());
   // An old library's module flags would be taken for ours.
@@ -134,10 +148,37 @@ LogicalResult CodeGen::linkLibrary(StringRef path) {
                                            llvm::Linker::LinkOnlyNeeded));
 }
 
+LogicalResult CodeGen::linkLibraries(ArrayRef<std::string> paths) {
+  // A library may need one that came before it.
+  auto countDefinitions = [&] {
+    return llvm::count_if(
+        module->global_values(),
+        [](const llvm::GlobalValue &value) { return !value.isDeclaration(); });
+  };
+  for (int64_t before = -1; !paths.empty() && before != countDefinitions();) {
+    before = countDefinitions();
+    for (const std::string &path : paths)
+      if (failed(linkLibrary(path)))
+        return failure();
+    if (paths.size() == 1)
+      break;
+  }
+  return success();
+}
+
+bool CodeGen::callsUndefined(StringRef prefix) const {
+  return llvm::any_of(*module, [&](const llvm::Function &function) {
+    return function.isDeclaration() && function.getName().starts_with(prefix);
+  });
+}
+
 void CodeGen::internalize() {
-  llvm::internalizeModule(*module, [](const llvm::GlobalValue &value) {
-    auto *function = dyn_cast<llvm::Function>(&value);
-    return function && function->hasKernelCallingConv();
+  llvm::StringSet<> visible;
+  for (Operation &symbol : source->getRegion(0).front())
+    if (Kernel::from(&symbol) || symbol.hasAttr(attr::visible))
+      visible.insert(SymbolTable::getSymbolName(&symbol));
+  llvm::internalizeModule(*module, [&](const llvm::GlobalValue &value) {
+    return visible.contains(value.getName());
   });
 }
 
@@ -192,8 +233,31 @@ struct BeforeGlobals : llvm::ModulePass {
 };
 } // namespace
 
+static void defineBFloatRounding(llvm::Module &module) {
+  static constexpr StringLiteral source =
+#include "KernelLaunch/BFloat.ll.inc"
+      ;
+  bool isNeeded = llvm::any_of(module, [](llvm::Function &function) {
+    return llvm::any_of(llvm::instructions(function),
+                        [](llvm::Instruction &step) {
+                          return step.getType()->getScalarType()->isBFloatTy();
+                        });
+  });
+  if (!isNeeded)
+    return;
+  // The parser needs the names of values.
+  module.getContext().setDiscardValueNames(false);
+  llvm::SMDiagnostic problem;
+  std::unique_ptr<llvm::Module> library =
+      llvm::parseIR({source, "BFloat.ll"}, problem, module.getContext());
+  library->setDataLayout(module.getDataLayout());
+  llvm::Linker::linkModules(module, std::move(library));
+}
+
 FailureOr<std::string> CodeGen::emit(llvm::CodeGenFileType type,
                                      function_ref<void()> beforeGlobals) {
+  if (!module->getTargetTriple().isGPU())
+    defineBFloatRounding(*module);
   SmallString<0> bytes;
   {
     llvm::raw_svector_ostream stream(bytes);
@@ -214,4 +278,11 @@ std::string CodeGen::print() const {
   std::string text;
   llvm::raw_string_ostream(text) << *module;
   return text;
+}
+
+std::string CodeGen::getBitcode() const {
+  std::string bytes;
+  llvm::raw_string_ostream stream(bytes);
+  llvm::WriteBitcodeToFile(*module, stream);
+  return bytes;
 }

@@ -20,6 +20,10 @@ std::unique_ptr<llvm::TargetMachine>
 createTargetMachine(const llvm::Triple &triple, StringRef processor,
                     StringRef features, llvm::CodeGenOptLevel level);
 
+/// Gives the lowered functions of `module` the debug scopes that turn their
+/// ops' locations into line tables.
+void addLineTables(Operation *module);
+
 /// One module on its way through LLVM, on one thread. Failures are reported at
 /// the function of `source` that they name.
 class CodeGen {
@@ -31,7 +35,12 @@ public:
   /// Links in what the module needs from a bitcode file.
   LogicalResult linkLibrary(StringRef path);
 
-  /// Makes everything but kernels internal.
+  LogicalResult linkLibraries(ArrayRef<std::string> paths);
+
+  /// Whether the module still lacks a function whose name starts so.
+  bool callsUndefined(StringRef prefix) const;
+
+  /// Makes internal all that nothing outside the image refers to.
   void internalize();
 
   /// Fails at the first use of a function or variable that nothing defines and
@@ -46,6 +55,7 @@ public:
                               function_ref<void()> beforeGlobals = {});
 
   std::string print() const;
+  std::string getBitcode() const;
 
   /// Reports `message` at the function that it names, or else at the module.
   InFlightDiagnostic report(StringRef message) const;

@@ -67,7 +67,8 @@ static StringRef getCompatibility(StringRef cubin) {
 }
 
 static void appendEntry(std::string &bytes, const DeviceCode &code,
-                        EntryHeader::Kind kind) {
+                        EntryHeader::Kind kind,
+                        StringRef assemblerOptions = "") {
   const Chip &chip = *code.chip;
   bool isPTX = kind == EntryHeader::PTX;
   bool hasCompatibility = !isPTX && chip.version >= 100;
@@ -76,10 +77,11 @@ static void appendEntry(std::string &bytes, const DeviceCode &code,
 
   std::string options;
   if (isPTX || hasCompatibility) {
-    StringRef data = isPTX ? "" : getCompatibility(code.binary);
+    StringRef compatibility = isPTX ? "" : getCompatibility(code.binary);
     append(options, ulittle32_t(sizeof(EntryHeader) + 8));
-    append(options, ulittle32_t(data.size()));
-    options.append(data).push_back('\0');
+    append(options,
+           ulittle32_t(assemblerOptions.size() + compatibility.size()));
+    options.append(assemblerOptions).append(1, '\0').append(compatibility);
     pad(options, 8);
   }
 
@@ -101,13 +103,15 @@ static void appendEntry(std::string &bytes, const DeviceCode &code,
   bytes.append(options).append(payload);
 }
 
-std::string mlir::kl::writeFatBinary(ArrayRef<DeviceCode> codes) {
+std::string mlir::kl::writeFatBinary(ArrayRef<DeviceCode> codes,
+                                     bool isRelocatable) {
   std::string entries;
   for (const DeviceCode &code : codes) {
     if (!code.binary.empty())
       appendEntry(entries, code, EntryHeader::Cubin);
     if (!code.text.empty())
-      appendEntry(entries, code, EntryHeader::PTX);
+      appendEntry(entries, code, EntryHeader::PTX,
+                  isRelocatable ? "--compile-only  " : "");
   }
   std::string bytes;
   append(bytes, FatBinaryHeader{.entryBytes = ulittle64_t(entries.size())});

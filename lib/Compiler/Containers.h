@@ -8,7 +8,7 @@
 namespace mlir::kl {
 
 /// NVIDIA's fat binary, with each binary and PTX text that `codes` have.
-std::string writeFatBinary(ArrayRef<DeviceCode> codes);
+std::string writeFatBinary(ArrayRef<DeviceCode> codes, bool isRelocatable);
 
 /// clang's offload bundle of AMD code objects.
 std::string writeOffloadBundle(ArrayRef<DeviceCode> codes);

@@ -1,16 +1,16 @@
 #include "HostCode.h"
 
 #include "External.h"
-#include "KernelLaunch/Compiler/Toolkits.h"
 #include "KernelLaunch/Conversion/Passes.h"
 #include "llvm/ADT/SCCIterator.h"
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Linker/Linker.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include "llvm/TargetParser/Host.h"
 
 #include <map>
 
@@ -29,17 +29,21 @@ static bool isWorthOptimizing(llvm::Function &function) {
       });
 }
 
-LogicalResult mlir::kl::translateHost(CodeGen &code, const Chips &chips) {
+LogicalResult mlir::kl::translateHost(CodeGen &code, const HostTarget &target,
+                                      bool hasLineTables) {
   auto module = cast<ModuleOp>(code.getSource());
-  if (failed(lowerHost(module, chips)))
+  if (failed(lowerHost(module, target)))
     return failure();
   for (auto outline :
        llvm::make_early_inc_range(module.getOps<gpu::GPUModuleOp>()))
     outline.erase();
-  if (failed(code.translate(
-          createTargetMachine(llvm::Triple(llvm::sys::getProcessTriple()),
-                              "generic", "", llvm::CodeGenOptLevel::None))))
-    return failure();
+  if (hasLineTables)
+    addLineTables(module);
+  return code.translate(createTargetMachine(target.triple, "generic", "",
+                                            llvm::CodeGenOptLevel::None));
+}
+
+void mlir::kl::chooseWhatToOptimize(CodeGen &code) {
 
   SmallVector<llvm::Function *> glue;
   for (llvm::Function &function : code.getModule()) {
@@ -51,14 +55,24 @@ LogicalResult mlir::kl::translateHost(CodeGen &code, const Chips &chips) {
       glue.push_back(&function);
   }
   if (code.getMachine().getOptLevel() == llvm::CodeGenOptLevel::None)
-    return success();
+    return;
   for (llvm::Function *function : glue) {
     if (function->hasFnAttribute(llvm::Attribute::AlwaysInline))
       continue;
     function->addFnAttr(llvm::Attribute::OptimizeNone);
     function->addFnAttr(llvm::Attribute::NoInline);
   }
-  return success();
+}
+
+void mlir::kl::linkImages(CodeGen &code, const std::vector<Image> &images) {
+  llvm::Module &module = code.getModule();
+  for (const Image &image : images) {
+    llvm::Linker::linkModules(
+        module, llvm::cantFail(llvm::parseBitcodeFile(
+                    {image.bytes, image.symbol}, module.getContext())));
+    module.getNamedGlobal(image.symbol)
+        ->setLinkage(llvm::GlobalValue::InternalLinkage);
+  }
 }
 
 void mlir::kl::defineImages(llvm::Module &module, std::vector<Image> images) {
@@ -108,13 +122,11 @@ void mlir::kl::defineInitializer(llvm::Module &module) {
 }
 
 llvm::Expected<std::string> mlir::kl::linkSharedLibrary(StringRef object,
-                                                        Vendor vendor) {
+                                                        StringRef runtime) {
   llvm::ErrorOr<std::string> driver = llvm::sys::findProgramByName("cc");
   if (!driver)
     return llvm::createStringError(
         "linking a shared library needs a C compiler named 'cc' on the PATH");
-  // Without the runtime here, the program that loads the library supplies it.
-  std::string runtime = findToolkit(vendor).runtimeLibrary;
   return convertThroughFiles(object, "o", [&](StringRef from, StringRef to) {
     SmallVector<StringRef> command = {*driver, "-shared", from,
                                       "-o",    to,        "-lm"};

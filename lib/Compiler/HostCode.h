@@ -4,20 +4,30 @@
 #define KERNELLAUNCH_LIB_COMPILER_HOSTCODE_H
 
 #include "ImageBuilder.h"
+#include "KernelLaunch/Conversion/HostTarget.h"
 
 namespace mlir::kl {
 
 /// Lowers and translates the module that `code` was made for.
-LogicalResult translateHost(CodeGen &code, const Chips &chips);
+LogicalResult translateHost(CodeGen &code, const HostTarget &target,
+                            bool hasLineTables);
+
+/// Has code generation spend its time only on functions that can repay it.
+void chooseWhatToOptimize(CodeGen &code);
 
 /// Gives the images' external symbols their bytes.
 void defineImages(llvm::Module &module, std::vector<Image> images);
 
+/// Defines the images' symbols from the simulator's bitcode.
+void linkImages(CodeGen &code, const std::vector<Image> &images);
+
 /// Replaces the lists of constructors and destructors by `initializerSymbol`.
 void defineInitializer(llvm::Module &module);
 
-/// Links `object` against the vendor's runtime with the system's C compiler.
-llvm::Expected<std::string> linkSharedLibrary(StringRef object, Vendor vendor);
+/// Links `object` with the system's C compiler. Without `runtime`, the program
+/// that loads the library supplies that.
+llvm::Expected<std::string> linkSharedLibrary(StringRef object,
+                                              StringRef runtime);
 
 } // namespace mlir::kl
 

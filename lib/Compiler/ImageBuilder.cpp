@@ -6,7 +6,7 @@
 using namespace mlir;
 using namespace mlir::kl;
 
-/// Swaps `shard` for a module of its kernels' signatures and attributes.
+/// Swaps `shard` for a module of what host lowering reads.
 static OwningOpRef<gpu::GPUModuleOp> detach(gpu::GPUModuleOp shard) {
   OpBuilder b(shard);
   auto outline = gpu::GPUModuleOp::create(b, shard.getLoc(), shard.getName());
@@ -18,6 +18,8 @@ static OwningOpRef<gpu::GPUModuleOp> detach(gpu::GPUModuleOp shard) {
         b.getI64IntegerAttr(symbols.getStaticSharedBytes(kernel)));
     outline.getBody()->push_back(signature);
   }
+  for (Operation *variable : getRegisteredVariables(shard))
+    outline.getBody()->push_back(variable->clone());
   shard->remove();
   return shard;
 }
@@ -27,7 +29,8 @@ ImageBuilder::ImageBuilder(ModuleOp module, const Backend &backend,
     : backend(backend), chipCount(chips.size()),
       diagnostics(module.getContext()) {
   diagnostics.setOrderIDForThread(0);
-  for (auto shard : llvm::to_vector(module.getOps<gpu::GPUModuleOp>())) {
+  for (auto shard :
+       llvm::filter_to_vector(module.getOps<gpu::GPUModuleOp>(), needsImage)) {
     symbols.push_back(getImageSymbol(shard));
     OwningOpRef<gpu::GPUModuleOp> detached = detach(shard);
     for (const Chip *chip : llvm::drop_end(chips))

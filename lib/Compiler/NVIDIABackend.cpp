@@ -18,15 +18,6 @@ using namespace mlir::kl;
 static constexpr unsigned baselinePTX = 80;
 static constexpr unsigned newestPTX = 90;
 
-LogicalResult mlir::kl::translateForNVIDIA(CodeGen &code, const Chip &chip,
-                                           unsigned ptxVersion) {
-  if (failed(lowerToNVVM(cast<gpu::GPUModuleOp>(code.getSource()), chip)))
-    return failure();
-  return code.translate(createTargetMachine(
-      getDeviceTriple(Vendor::NVIDIA), chip.processor(),
-      "+ptx" + std::to_string(ptxVersion), llvm::CodeGenOptLevel::Aggressive));
-}
-
 /// LLVM answers libdevice's question with "approximate"; nvcc does not.
 static void askForPreciseSquareRoots(llvm::Module &module) {
   llvm::Function *reflect = module.getFunction("__nvvm_reflect");
@@ -66,15 +57,18 @@ static std::string describeLine(StringRef message, StringRef ptx) {
 namespace {
 class NVIDIABackend : public Backend {
 public:
-  NVIDIABackend(Toolkit toolkit, Embed embed, const Chips &chips)
-      : toolkit(std::move(toolkit)), embed(embed), chips(chips) {}
+  NVIDIABackend(Toolkit toolkit, Embed embed, const CompileOptions &options)
+      : toolkit(std::move(toolkit)), embed(embed), chips(options.chips),
+        libraries(options.deviceLibraries),
+        isRelocatable(options.host.relocatable),
+        hasLineTables(options.hasLineTables) {}
 
   FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip,
                                 Output output) const final {
     unsigned ptxVersion = choosePTXVersion(shard, chip);
     CodeGen code(shard);
-    if (failed(translateForNVIDIA(code, chip, ptxVersion)) ||
-        failed(linkLibdevice(code)))
+    if (failed(translateDevice(code, chip, {ptxVersion, hasLineTables})) ||
+        failed(code.linkLibraries(libraries)) || failed(linkLibdevice(code)))
       return failure();
     code.internalize();
     code.optimize(llvm::OptimizationLevel::O3);
@@ -90,7 +84,7 @@ public:
   }
 
   std::string link(MutableArrayRef<DeviceCode> codes) const final {
-    return writeFatBinary(codes);
+    return writeFatBinary(codes, isRelocatable);
   }
 
 private:
@@ -124,8 +118,9 @@ private:
                                 name == "llvm.inline_asm" ||
                                 name == "llvm.call_intrinsic"));
     });
-    return hasOwnPTX.wasInterrupted() ? std::max(version, getAssemblerPTX())
-                                      : version;
+    return hasOwnPTX.wasInterrupted() || !libraries.empty()
+               ? std::max(version, getAssemblerPTX())
+               : version;
   }
 
   /// The newest PTX version that ptxas takes, by its CUDA release.
@@ -146,12 +141,8 @@ private:
   }
 
   LogicalResult linkLibdevice(CodeGen &code) const {
-    auto isMath = [](StringRef name) { return name.starts_with("__nv_"); };
-    bool isNeeded =
-        llvm::any_of(code.getModule(), [&](llvm::Function &function) {
-          return function.isDeclaration() && isMath(function.getName());
-        });
-    if (isNeeded && !toolkit.deviceLibrary.empty()) {
+    constexpr StringLiteral prefix = "__nv_";
+    if (code.callsUndefined(prefix) && !toolkit.deviceLibrary.empty()) {
       if (failed(code.linkLibrary(toolkit.deviceLibrary)))
         return failure();
       askForPreciseSquareRoots(code.getModule());
@@ -162,8 +153,8 @@ private:
               {"vprintf", "malloc", "free", "__assertfail", "__nvvm_reflect"},
               name))
         return {};
-      if (!isMath(name) || !toolkit.deviceLibrary.empty())
-        return explainUndefined(name);
+      if (!name.starts_with(prefix) || !toolkit.deviceLibrary.empty())
+        return isRelocatable ? "" : explainUndefined(name);
       return ("this needs " + name +
               " from libdevice (nvvm/libdevice/libdevice.10.bc), which was not "
               "found; install the CUDA toolkit or set CUDA_ROOT to it")
@@ -178,9 +169,17 @@ private:
     };
     llvm::Expected<std::string> cubin = convertThroughFiles(
         code.text, "ptx", [&](StringRef from, StringRef to) -> llvm::Error {
-          llvm::Expected<std::string> printed =
-              runProgram({toolkit.assembler, "-arch", code.chip->processor(),
-                          from, "-o", to});
+          SmallVector<StringRef> command = {toolkit.assembler,
+                                            "-arch",
+                                            code.chip->processor(),
+                                            from,
+                                            "-o",
+                                            to};
+          if (isRelocatable)
+            command.push_back("--compile-only");
+          if (hasLineTables)
+            command.push_back("--generate-line-info");
+          llvm::Expected<std::string> printed = runProgram(command);
           if (printed && !printed->empty())
             emitWarning(locate(*printed), StringRef(*printed).trim());
           return printed.takeError();
@@ -199,6 +198,9 @@ private:
   Toolkit toolkit;
   Embed embed;
   Chips chips;
+  std::vector<std::string> libraries;
+  bool isRelocatable;
+  bool hasLineTables;
   mutable std::once_flag asked;
   mutable unsigned assemblerPTX = newestPTX;
 };
@@ -217,6 +219,5 @@ mlir::kl::createNVIDIABackend(const CompileOptions &options,
               "toolkit, set CUDA_ROOT to it, or embed PTX alone");
     return nullptr;
   }
-  return std::make_unique<NVIDIABackend>(std::move(toolkit), embed,
-                                         options.chips);
+  return std::make_unique<NVIDIABackend>(std::move(toolkit), embed, options);
 }

@@ -36,8 +36,12 @@ private:
     FailureOr<Chips> chips = parseChips(targets, &getContext());
     if (failed(chips))
       return failure();
-    std::unique_ptr<Backend> backend =
-        createGPUBackend({*chips, embed}, &getContext());
+    std::unique_ptr<Backend> backend = createGPUBackend(
+        {.chips = *chips,
+         .embed = embed,
+         .deviceLibraries = {deviceLibraries.begin(), deviceLibraries.end()},
+         .host = {.relocatable = relocatable}},
+        &getContext());
     if (!backend)
       return failure();
     FailureOr<std::vector<Image>> images =
@@ -66,17 +70,24 @@ struct LowerOptions : PassPipelineOptions<LowerOptions> {
   Option<Embed> embed{*this, "embed",
                       llvm::cl::desc("What an NVIDIA image holds"),
                       llvm::cl::init(Embed::Default), getEmbedValues()};
+  ListOption<std::string> deviceLibraries{
+      *this, "link-bitcode",
+      llvm::cl::desc(
+          "Bitcode files that define what device code only declares")};
+  template <typename Value>
+  using Flag = Option<Value>;
+  HostFlags<Flag> host{*this};
 };
 } // namespace
 
 void mlir::kl::buildPreparePipeline(OpPassManager &passes,
                                     ArrayRef<std::string> targets,
-                                    bool singleShard) {
+                                    const KLShardKernelsPassOptions &sharding) {
   // Import comes first: any other pass might move a `gpu.shuffle`.
   passes.addPass(createConvertGPUToKLPass());
   passes.addPass(createKLExpandMemsetPass());
   passes.addPass(createKLCheckTargetPass({llvm::to_vector(targets)}));
-  passes.addPass(createKLShardKernelsPass({singleShard}));
+  passes.addPass(createKLShardKernelsPass(sharding));
 }
 
 void mlir::kl::registerKLDialect(DialectRegistry &registry) {
@@ -94,8 +105,13 @@ void mlir::kl::registerKLPasses() {
       [](OpPassManager &passes, const LowerOptions &options) {
         SmallVector<std::string> targets(options.targets.begin(),
                                          options.targets.end());
-        buildPreparePipeline(passes, targets);
-        passes.addPass(createConvertKLToRuntimePass({targets}));
-        passes.addPass(createKLEmbedImagesPass({targets, options.embed}));
+        HostOptions host = options.host.get();
+        buildPreparePipeline(passes, targets,
+                             {.relocatable = host.relocatable});
+        passes.addPass(createConvertKLToRuntimePass(targets, host));
+        passes.addPass(createKLEmbedImagesPass(
+            {targets, options.embed,
+             llvm::to_vector(ArrayRef<std::string>(options.deviceLibraries)),
+             host.relocatable}));
       });
 }

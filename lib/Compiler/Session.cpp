@@ -46,13 +46,18 @@ InFlightDiagnostic Session::emitError() {
 
 /// Upstream's verifier says only that the callee is not a function.
 static void explainKernelCalls(ModuleOp module) {
+  DenseMap<Attribute, Kernel> kernels;
+  module.walk([&](Operation *op) {
+    if (Kernel kernel = Kernel::from(op))
+      kernels.try_emplace(op->getAttr(SymbolTable::getSymbolAttrName()),
+                          kernel);
+  });
   module.walk([&](func::CallOp call) {
-    auto callee = call.getProperties().callee;
-    Kernel kernel =
-        callee
-            ? Kernel::from(SymbolTable::lookupNearestSymbolFrom(call, callee))
-            : Kernel();
-    if (kernel)
+    FlatSymbolRefAttr callee = call.getProperties().callee;
+    Kernel kernel = callee ? kernels.lookup(callee.getAttr()) : Kernel();
+    Operation *found =
+        kernel ? SymbolTable::lookupNearestSymbolFrom(call, callee) : nullptr;
+    if (kernel && (!found || Kernel::from(found)))
       (void)reportDirectCall(call, kernel);
   });
 }

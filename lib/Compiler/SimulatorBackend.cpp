@@ -17,15 +17,24 @@ static std::string getCPUFeatures() {
 }
 
 namespace {
-/// Its image is a CPU object that defines the symbol which host code registers.
+/// Its image defines the symbol that host code registers. It is an object for
+/// this CPU, or ahead of time, bitcode for any CPU of the host's kind.
 class SimulatorBackend : public Backend {
 public:
+  SimulatorBackend(const CompileOptions &options, llvm::Triple host,
+                   bool isAheadOfTime)
+      : libraries(options.deviceLibraries), host(std::move(host)),
+        isAheadOfTime(isAheadOfTime), hasChecks(options.hasChecks),
+        cpu(isAheadOfTime ? "generic" : llvm::sys::getHostCPUName()),
+        features(isAheadOfTime ? "" : getCPUFeatures()) {}
+
   FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip,
                                 Output) const final {
     CodeGen code(shard);
-    if (failed(chip.vendor == Vendor::NVIDIA
-                   ? translateForNVIDIA(code, chip, chip.ptxVersion)
-                   : translateForAMD(code, chip)) ||
+    if (failed(translateDevice(code, chip,
+                               {chip.ptxVersion, /*hasLineTables=*/true,
+                                /*statesLanes=*/hasChecks})) ||
+        failed(code.linkLibraries(libraries)) ||
         failed(code.verifyResolved([](StringRef name) {
           return name.starts_with("__") ||
                          llvm::is_contained({"vprintf", "malloc", "free"}, name)
@@ -33,15 +42,19 @@ public:
                      : explainUndefined(name);
         })))
       return failure();
-    code.setMachine(createTargetMachine(
-        llvm::Triple(llvm::sys::getProcessTriple()),
-        llvm::sys::getHostCPUName(), features, llvm::CodeGenOptLevel::Default));
-    if (llvm::Error error = klsim::retarget(
-            code.getModule(), chip, code.getMachine(), getImageSymbol(shard)))
+    code.internalize();
+    code.setMachine(createTargetMachine(host, cpu, features,
+                                        llvm::CodeGenOptLevel::Default));
+    if (llvm::Error error =
+            klsim::retarget(code.getModule(), chip, code.getMachine(),
+                            getImageSymbol(shard), hasChecks))
       return code.report(llvm::toString(std::move(error)));
-    code.optimize(llvm::OptimizationLevel::O2);
+    // Checked code spends its time in the checks.
+    code.optimize(hasChecks ? llvm::OptimizationLevel::O1
+                            : llvm::OptimizationLevel::O3);
     FailureOr<std::string> object =
-        code.emit(llvm::CodeGenFileType::ObjectFile);
+        isAheadOfTime ? code.getBitcode()
+                      : code.emit(llvm::CodeGenFileType::ObjectFile);
     if (failed(object))
       return failure();
     return DeviceCode{.chip = &chip, .binary = std::move(*object)};
@@ -52,11 +65,18 @@ public:
   }
 
 private:
-  std::string features = getCPUFeatures();
+  std::vector<std::string> libraries;
+  llvm::Triple host;
+  bool isAheadOfTime;
+  bool hasChecks;
+  std::string cpu;
+  std::string features;
 };
 } // namespace
 
-std::unique_ptr<Backend> mlir::kl::createSimulatorBackend(Vendor vendor) {
-  initializeBackend(getDeviceTriple(vendor));
-  return std::make_unique<SimulatorBackend>();
+std::unique_ptr<Backend>
+mlir::kl::createSimulatorBackend(const CompileOptions &options,
+                                 const llvm::Triple &host, bool isAheadOfTime) {
+  initializeBackend(getDeviceTriple(options.chips.front()->vendor));
+  return std::make_unique<SimulatorBackend>(options, host, isAheadOfTime);
 }

@@ -15,21 +15,26 @@ kl_add_mlir_library(KLConversion
   KLToDevice/WarpBuilder.cpp
   KLToDevice/WordPacking.cpp
   KLToGPU/KLToGPU.cpp
+  KLToNVVM/GridBarrier.cpp
   KLToNVVM/KLToNVVM.cpp
   KLToROCDL/BuildShuffle.cpp
   KLToROCDL/KLToROCDL.cpp
   KLToROCDL/PlanMoves.cpp
+  KLToRuntime/CCallingConvention.cpp
+  KLToRuntime/Config.cpp
   KLToRuntime/HostModule.cpp
+  KLToRuntime/HostTarget.cpp
   KLToRuntime/KLToRuntime.cpp
   KLToRuntime/Launch.cpp
   KLToRuntime/Print.cpp
   KLToRuntime/QueueOps.cpp
   KLToRuntime/Registration.cpp
+  KLToRuntime/Stubs.cpp
   LINK KLTransforms
        MLIRAffineToStandard MLIRAffineTransforms MLIRArithToLLVM
        MLIRArithTransforms MLIRComplexToLLVM MLIRComplexToStandard
        MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRGPUToNVVMTransforms
-       MLIRGPUToROCDLTransforms MLIRGPUUtils MLIRIndexToLLVM MLIRMathToLibm
+       MLIRGPUToROCDLTransforms MLIRIndexToLLVM MLIRMathToLibm
        MLIRMathToLLVM MLIRMemRefToLLVM MLIRMemRefTransforms MLIRNVVMToLLVM
        MLIRParser MLIRSCFToControlFlow MLIRUBToLLVM MLIRVectorToLLVM
        MLIRVectorToSCF MLIRVectorTransforms)

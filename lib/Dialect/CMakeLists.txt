@@ -7,7 +7,8 @@ kl_add_mlir_library(KLDialect
   IR/KLDialect.cpp
   IR/LaunchOps.cpp
   IR/MemoryOps.cpp
-  LINK KLTarget MLIRBufferizationDialect MLIRGPUDialect MLIRLLVMDialect)
+  LINK KLTarget MLIRBufferizationDialect MLIRGPUDialect MLIRLLVMDialect
+       MLIRMemRefDialect)
 
 kl_add_mlir_library(KLTransforms
   Transforms/CheckKernels.cpp
@@ -17,7 +18,9 @@ kl_add_mlir_library(KLTransforms
   Transforms/DeviceNames.cpp
   Transforms/DeviceSymbols.cpp
   Transforms/ExpandMemset.cpp
+  Transforms/FlattenModules.cpp
   Transforms/ParseChips.cpp
+  Transforms/ResolveExports.cpp
   Transforms/SetKernelAttributes.cpp
   Transforms/ShardKernels.cpp
   LINK KLDialect MLIRArithDialect MLIRMemRefDialect MLIRNVVMDialect MLIRPass

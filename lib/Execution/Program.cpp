@@ -92,6 +92,7 @@ Program::Program() = default;
 
 std::unique_ptr<Program> Program::load(ModuleOp module,
                                        const Placement &placement,
+                                       const CompileOptions &options,
                                        ArrayRef<std::string> libraries) {
   Location nowhere = UnknownLoc::get(module.getContext());
   auto fail = [&](llvm::Error error) {
@@ -102,8 +103,8 @@ std::unique_ptr<Program> Program::load(ModuleOp module,
       openLibraries(placement, libraries, nowhere);
   if (failed(opened))
     return nullptr;
-  FailureOr<std::vector<std::string>> objects = compileForLoading(
-      module, {.chips = {placement.chip}}, placement.executor);
+  FailureOr<std::vector<std::string>> objects =
+      compileForLoading(module, options, placement.executor);
   if (failed(objects))
     return nullptr;
 

@@ -1,21 +1,41 @@
 add_library(KLSimulatorRuntime STATIC
   Runtime/AMDEmulations.cpp
-  Runtime/Device.cpp
+  Runtime/AccessChecks.cpp
   Runtime/Emulations.cpp
   Runtime/EntryPoints.cpp
+  Runtime/Heap.cpp
+  Runtime/HostChecks.cpp
   Runtime/Launch.cpp
-  Runtime/Printf.cpp
+  Runtime/LaunchCalls.cpp
+  Runtime/MemoryCalls.cpp
+  Runtime/MemoryChecks.cpp
   Runtime/PTXEmulations.cpp
+  Runtime/Printf.cpp
+  Runtime/Registry.cpp
+  Runtime/Report.cpp
   Runtime/Scheduler.cpp
+  Runtime/StreamCalls.cpp
+  Runtime/SyncChecks.cpp
+  Runtime/Timeline.cpp
   Runtime/Workers.cpp)
 target_link_libraries(KLSimulatorRuntime
   PUBLIC KLTarget PRIVATE Boost::context Threads::Threads)
 
+# What programs link against in place of libcudart or libamdhip64.
+add_library(KLSimulator SHARED Runtime/Exports.cpp)
+target_link_libraries(KLSimulator PRIVATE KLSimulatorRuntime)
+target_link_options(KLSimulator PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
+set_target_properties(KLSimulator PROPERTIES
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
 kl_add_mlir_library(KLSimulatorRetarget
+  Retarget/Checks.cpp
   Retarget/DeviceCalls.cpp
+  Retarget/Image.cpp
   Retarget/KernelInfo.cpp
   Retarget/Math.cpp
   Retarget/Retarget.cpp
   Retarget/Scheduling.cpp
   Retarget/SharedMemory.cpp
+  Retarget/Sites.cpp
   LINK KLSimulatorRuntime)

@@ -84,6 +84,8 @@ constexpr Chip amd(AMDRow row) {
       // HIP documents no figure, so take the largest that CUDA does.
       .maxParameterBytes = 32764,
       .maxRegisters = row.vgprs,
+      .maxScalarRegisters = row.isa >= 10000 ? 108 : 104,
+      .maxWavesPerUnit = row.isa >= 10000 ? 16 : 8,
       .residentThreads = 2048,
       .defaultSharedBytes = row.ldsKiB * kib,
       .maxSharedBytes = row.ldsKiB * kib,

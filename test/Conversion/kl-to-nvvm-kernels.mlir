@@ -14,7 +14,7 @@ gpu.module @kernels {
   // CHECK: llvm.func @strided(%arg0: !llvm.ptr, %arg1: i64, %arg2: i64, %arg3: i64)
   gpu.func @strided(%x: memref<?x8xf32, strided<[?, 1], offset: ?>>) kernel { gpu.return }
 
-  // CHECK: llvm.func @lowered(%arg0: !llvm.ptr {llvm.byval = !llvm.struct<(i32, f64)>})
+  // CHECK: llvm.func @lowered(%arg0: !llvm.ptr {llvm.byval = !llvm.struct<(i32, f64)>, nvvm.grid_constant})
   // PTX-LABEL: .entry lowered(
   // PTX-NEXT: .param .align 8 .b8 lowered_param_0[16]
   llvm.func @lowered(%x: !llvm.ptr {llvm.byval = !llvm.struct<(i32, f64)>}) attributes {gpu.kernel} { llvm.return }

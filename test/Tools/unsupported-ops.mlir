@@ -23,13 +23,6 @@ gpu.binary @ready [#gpu.object<#nvvm.target, "">]
 
 // -----
 
-module {
-  // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: nested modules are not supported; move the contents to the top module
-  module {}
-}
-
-// -----
-
 gpu.module @kernels {
   // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'arith.constant' op is not supported in a gpu.module
   %c = arith.constant 1 : i32

@@ -52,7 +52,6 @@ gpu.module @memory {
 }
 
 gpu.module @definitions {
-  // expected-error @+1 {{kernel 'declared' must have a body}}
   llvm.func @declared() attributes {gpu.kernel}
   // expected-error @+1 {{kernel 'returns' must return nothing}}
   llvm.func @returns(%x: i32) -> i32 attributes {gpu.kernel} { llvm.return %x : i32 }

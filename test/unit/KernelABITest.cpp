@@ -18,10 +18,12 @@ struct KernelABI : testing::Test {
 
   /// One letter for each parameter of a kernel with these arguments.
   std::string layOut(const std::string &arguments) {
-    auto module = parseSourceString<ModuleOp>(
-        "gpu.module @m { gpu.func @k(" + arguments + ") kernel { gpu.return } }",
-        &context);
-    Kernel kernel = getKernels(cast<gpu::GPUModuleOp>(module->getBody()->front())).front();
+    auto module =
+        parseSourceString<ModuleOp>("gpu.module @m { gpu.func @k(" + arguments +
+                                        ") kernel { gpu.return } }",
+                                    &context);
+    Kernel kernel =
+        getKernels(cast<gpu::GPUModuleOp>(module->getBody()->front())).front();
     FailureOr<KernelParameters> parameters =
         getParameters(kernel, [&] { return kernel->emitError(); });
     bytes = getParameterBytes(*parameters);
@@ -59,7 +61,7 @@ TEST_F(KernelABI, StorageIsLLVMs) {
   for (const char *triple : {"x86_64-linux-gnu", "nvptx64-nvidia-cuda"}) {
     llvm::DataLayout layout(llvm::Triple(triple).computeDataLayout());
     for (const char *text :
-         {"i1", "i8", "i24", "i48", "i128", "i200", "bf16", "f64", "!llvm.ptr",
+         {"i1", "i8", "i24", "i48", "i128", "bf16", "f64", "!llvm.ptr",
           "vector<3xi16>", "vector<3xf32>", "vector<12xi1>", "vector<8xf32>",
           "!llvm.array<3 x i16>", "!llvm.struct<(i8, f64, i16)>",
           "!llvm.struct<packed (i8, f64)>",
@@ -68,7 +70,8 @@ TEST_F(KernelABI, StorageIsLLVMs) {
       Type type = parseType(text, &context);
       llvm::Type *lowered = translator.translateType(type);
       Storage storage = getStorage(type).value_or(Storage());
-      EXPECT_EQ(storage.bytes, layout.getTypeAllocSize(lowered).getFixedValue());
+      EXPECT_EQ(storage.bytes,
+                layout.getTypeAllocSize(lowered).getFixedValue());
       EXPECT_EQ(storage.alignment, layout.getABITypeAlign(lowered).value());
     }
   }

@@ -18,18 +18,25 @@ struct Dim3 {
 
 template <typename Result = Status, typename... Arguments>
 Result call(std::string_view name, Arguments... arguments) {
-  return reinterpret_cast<Result (*)(Arguments...)>(findSymbol(name))(arguments...);
+  return reinterpret_cast<Result (*)(Arguments...)>(findSymbol(name))(
+      arguments...);
 }
 
-/// Each thread adds its block's number, once the whole block has counted itself.
-void countThreads(ThreadState *state, void **arguments) {
+void synchronizeBlock() {
+  reinterpret_cast<uint64_t (*)(uint64_t)>(
+      findEmulation("llvm.nvvm.barrier.cta.sync.all")->function)(0);
+}
+
+/// Each thread adds its block's number, once the whole block has counted
+/// itself.
+void countThreads(ThreadState *state, const char *parameters) {
   auto *arrived = reinterpret_cast<uint32_t *>(state->shared);
   if (state->registers[ThreadId] == 0)
     *arrived = 0;
-  call<uint64_t>("kl.sim.llvm.nvvm.barrier.cta.sync.all", uint64_t(0));
+  synchronizeBlock();
   ++*arrived;
-  call<uint64_t>("kl.sim.llvm.nvvm.barrier.cta.sync.all", uint64_t(0));
-  *static_cast<std::atomic<uint64_t> *>(arguments[0]) +=
+  synchronizeBlock();
+  **reinterpret_cast<std::atomic<uint64_t> *const *>(parameters) +=
       uint64_t(*arrived) * state->registers[BlockId];
 }
 
@@ -48,19 +55,23 @@ struct SimulatorRuntime : testing::Test {
 
   Status launch(Dim3 grid, Dim3 block, size_t sharedBytes = 0,
                 void *stream = nullptr) {
-    void *arguments[] = {&total};
-    return call("cudaLaunchKernel", &kernel, grid, block, +arguments, sharedBytes,
-                stream);
+    std::atomic<uint64_t> *address = &total;
+    void *arguments[] = {static_cast<void *>(&address)};
+    return call("cudaLaunchKernel", &kernel, grid, block, +arguments,
+                sharedBytes, stream);
   }
 
+  Parameter parameter = {Parameter::Pointer, 0, 8};
   KernelInfo kernel = {.name = "count",
                        .run = countThreads,
+                       .parameters = {&parameter, 1},
                        .needsFibers = 1,
                        .staticSharedBytes = 16,
                        .dynamicSharedOffset = 16,
                        .minThreads = 1,
                        .maxThreads = 512};
-  Image image = {.chip = "sm_90", .kernelCount = 1, .kernels = &kernel};
+  Image image = {
+      .magic = Image::currentMagic, .chip = "sm_90", .kernels = {&kernel, 1}};
   void *handle = nullptr;
   std::atomic<uint64_t> total = 0;
 };
@@ -68,6 +79,7 @@ struct SimulatorRuntime : testing::Test {
 
 TEST_F(SimulatorRuntime, BarriersHoldEveryThreadOfEveryBlock) {
   ASSERT_EQ(launch({.x = 100}, {.x = 70}), Status::Success);
+  ASSERT_EQ(call("cudaDeviceSynchronize"), Status::Success);
   EXPECT_EQ(total, 70 * 70 * (99 * 100 / 2));
 }
 
@@ -83,7 +95,8 @@ TEST_F(SimulatorRuntime, LargeSharedMemoryNeedsTheOptIn) {
   constexpr int limit = (227 * 1024) - 16;
   EXPECT_EQ(launch({}, {}, (48 * 1024) - 16), Status::Success);
   EXPECT_EQ(launch({}, {}, (48 * 1024) - 15), Status::InvalidValue);
-  EXPECT_EQ(call("cudaFuncSetAttribute", &kernel, 8, limit + 1), Status::InvalidValue);
+  EXPECT_EQ(call("cudaFuncSetAttribute", &kernel, 8, limit + 1),
+            Status::InvalidValue);
   EXPECT_EQ(call("cudaFuncSetAttribute", &kernel, 8, limit), Status::Success);
   EXPECT_EQ(launch({}, {}, limit), Status::Success);
 }

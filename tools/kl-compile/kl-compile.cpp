@@ -1,5 +1,6 @@
 // Compiles kernels and their launches into one object.
 
+#include "../CodeFlags.h"
 #include "KernelLaunch/Compiler/Compiler.h"
 #include "KernelLaunch/Compiler/Session.h"
 #include "llvm/Support/FileSystem.h"
@@ -10,7 +11,15 @@ using namespace mlir::kl;
 namespace cl = llvm::cl;
 
 namespace {
-enum class Emit : uint8_t { Object, Shared, LLVM, DeviceLLVM, PTX, Assembly };
+enum class Emit : uint8_t {
+  Object,
+  Shared,
+  Header,
+  LLVM,
+  DeviceLLVM,
+  PTX,
+  Assembly
+};
 
 struct Options {
   cl::OptionCategory category{"kl-compile options"};
@@ -30,6 +39,8 @@ struct Options {
           clEnumValN(Emit::Object, "obj",
                      "A host object with its device images"),
           clEnumValN(Emit::Shared, "shared", "That object as a shared library"),
+          clEnumValN(Emit::Header, "header",
+                     "C, CUDA and HIP declarations of its contents"),
           clEnumValN(Emit::LLVM, "llvm", "That object's LLVM IR"),
           clEnumValN(Emit::DeviceLLVM, "device-llvm", "The kernels' LLVM IR"),
           clEnumValN(Emit::PTX, "ptx", "The kernels' PTX"),
@@ -38,6 +49,13 @@ struct Options {
   cl::opt<Embed> embed{"embed", cl::cat(category), cl::init(Embed::Default),
                        cl::desc("What an NVIDIA image holds"),
                        getEmbedValues()};
+  cl::opt<Executor> device{
+      "device", cl::cat(category), cl::desc("What runs the object's kernels"),
+      cl::values(clEnumValN(Executor::GPU, "gpu",
+                            "The vendor's runtime (the default)"),
+                 clEnumValN(Executor::Simulator, "sim",
+                            "libKLSimulator, on the CPU"))};
+  CodeFlags code{category};
   cl::opt<unsigned> jobs{
       "j", cl::Prefix, cl::cat(category), cl::value_desc("N"),
       cl::desc("Threads to use; one for each core by default")};
@@ -52,6 +70,8 @@ static Output getOutput(Emit emit) {
     return Output::Object;
   case Emit::Shared:
     return Output::SharedLibrary;
+  case Emit::Header:
+    return Output::Header;
   case Emit::LLVM:
     return Output::HostLLVM;
   case Emit::DeviceLLVM:
@@ -108,7 +128,8 @@ static LogicalResult run(const Options &options, Session &session) {
   if (!module)
     return failure();
   FailureOr<std::string> bytes =
-      compile(module, {*chips, options.embed}, getOutput(options.emit));
+      compile(module, options.code.get(*chips, options.embed),
+              getOutput(options.emit), options.device);
   if (failed(bytes))
     return failure();
   if (llvm::Error error = write(path, *bytes))

@@ -1,7 +1,9 @@
 // Compiles a program and runs its @main, on a GPU or the simulator.
 
+#include "../CodeFlags.h"
 #include "KernelLaunch/Compiler/Session.h"
 #include "KernelLaunch/Execution/Program.h"
+#include "KernelLaunch/Simulator/Runtime.h"
 
 using namespace mlir;
 using namespace mlir::kl;
@@ -24,6 +26,14 @@ struct Options {
                             "A GPU if there is one, else the simulator"),
                  clEnumValN(Device::GPU, "gpu", "The vendor's runtime"),
                  clEnumValN(Device::Simulator, "sim", "The simulator"))};
+  cl::opt<bool> trace{"trace", cl::cat(category),
+                      cl::desc("Print each runtime call (simulator)")};
+  cl::opt<uint64_t> seed{
+      "seed", cl::cat(category),
+      cl::desc("Run blocks and threads in another order (simulator)")};
+  cl::opt<unsigned> devices{"devices", cl::cat(category), cl::init(1),
+                            cl::desc("How many devices there are (simulator)")};
+  CodeFlags code{category};
   cl::list<std::string> libraries{
       "shared-libs", cl::CommaSeparated, cl::cat(category),
       cl::value_desc("files"),
@@ -44,6 +54,17 @@ static FailureOr<Placement> place(const Options &options, Session &session) {
   if (options.device != Device::Auto)
     executor =
         options.device == Device::GPU ? Executor::GPU : Executor::Simulator;
+  if (options.trace || options.seed.getNumOccurrences() ||
+      options.devices.getNumOccurrences()) {
+    if (executor == Executor::GPU)
+      return session.emitError()
+             << "--trace, --seed and --devices are for the simulator";
+    if (options.devices == 0 || options.devices > klsim::maxDevices)
+      return session.emitError()
+             << "--devices takes 1 to " << klsim::maxDevices;
+    executor = Executor::Simulator;
+    klsim::configure({options.trace, options.seed, options.devices});
+  }
   llvm::Expected<Placement> placement = choosePlacement(executor, target);
   if (!placement)
     return session.emitError() << llvm::toString(placement.takeError());
@@ -69,7 +90,8 @@ static int run(const Options &options, Session &session) {
   bool returnsStatus =
       module.lookupSymbol<FunctionOpInterface>("main").getNumResults() != 0;
   std::unique_ptr<Program> program =
-      Program::load(module, *placement, options.libraries);
+      Program::load(module, *placement, options.code.get({placement->chip}),
+                    options.libraries);
   if (!program)
     return EXIT_FAILURE;
   if (options.device == Device::Auto)

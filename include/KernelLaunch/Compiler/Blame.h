@@ -13,6 +13,9 @@ Location locateByName(Operation *module, StringRef message);
 /// The first op in `module` that refers to `name`, or else the module.
 Location locateFirstUse(Operation *module, StringRef name);
 
+/// What the LLVM pass on this thread is working on, for `locateByName`.
+std::string describeRunningPass();
+
 /// While one exists, `runGuarded` survives LLVM's fatal errors and crashes. It
 /// owns the process's handlers for them until then.
 class CrashGuard {

@@ -19,13 +19,18 @@ enum class Output : uint8_t {
   DeviceLLVM,
   /// PTX, or AMD assembly, of all device code, for one chip.
   Assembly,
+  /// C, CUDA and HIP declarations of what the object exports.
+  Header,
 };
 
-FailureOr<std::string> compile(ModuleOp module, const CompileOptions &options,
-                               Output output);
-
-/// What runs the kernels of a program that is loaded into this process.
+/// What runs a program's kernels.
 enum class Executor : uint8_t { GPU, Simulator };
+
+/// An object for the simulator links against its library, in place of the
+/// vendor's runtime.
+FailureOr<std::string> compile(ModuleOp module, const CompileOptions &options,
+                               Output output,
+                               Executor executor = Executor::GPU);
 
 /// Stands in for the constructors of objects that no system loader sees.
 constexpr StringLiteral initializerSymbol = "kl.initialize";

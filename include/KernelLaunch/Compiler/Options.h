@@ -1,6 +1,7 @@
 #ifndef KERNELLAUNCH_COMPILER_OPTIONS_H
 #define KERNELLAUNCH_COMPILER_OPTIONS_H
 
+#include "KernelLaunch/Conversion/HostOptions.h"
 #include "KernelLaunch/Dialect/Transforms/Passes.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -27,6 +28,12 @@ inline llvm::cl::ValuesClass getEmbedValues() {
 struct CompileOptions {
   Chips chips;
   Embed embed = Embed::Default;
+  /// Bitcode files that define what device code only declares.
+  std::vector<std::string> deviceLibraries;
+  HostOptions host;
+  bool hasLineTables = false;
+  /// For the simulator: whether the program checks itself as it runs.
+  bool hasChecks = true;
 };
 
 } // namespace mlir::kl

@@ -14,7 +14,7 @@ namespace mlir::kl {
 
 /// Imports, checks and shards: everything before host and device code part.
 void buildPreparePipeline(OpPassManager &passes, ArrayRef<std::string> targets,
-                          bool singleShard = false);
+                          const KLShardKernelsPassOptions &sharding);
 
 /// Registers the `kl` dialect and what upstream's passes need to know of it.
 void registerKLDialect(DialectRegistry &registry);

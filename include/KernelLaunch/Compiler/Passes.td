@@ -14,7 +14,11 @@ def KLEmbedImagesPass : Pass<"kl-embed-images", "::mlir::ModuleOp"> {
     ListOption<"targets", "target", "std::string",
                "Chips of one vendor; sm_90 if absent">,
     Option<"embed", "embed", "::mlir::kl::Embed", "::mlir::kl::Embed::Default",
-           "What an NVIDIA image holds", "::mlir::kl::getEmbedValues()">];
+           "What an NVIDIA image holds", "::mlir::kl::getEmbedValues()">,
+    ListOption<"deviceLibraries", "link-bitcode", "std::string",
+               "Bitcode files that define what device code only declares">,
+    Option<"relocatable", "rdc", "bool", "false",
+           "Make relocatable device code, for nvcc -dlink">];
 }
 
 #endif

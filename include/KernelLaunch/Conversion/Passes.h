@@ -3,7 +3,7 @@
 #ifndef KERNELLAUNCH_CONVERSION_PASSES_H
 #define KERNELLAUNCH_CONVERSION_PASSES_H
 
-#include "KernelLaunch/Dialect/Transforms/Passes.h"
+#include "KernelLaunch/Conversion/HostTarget.h"
 
 namespace mlir::kl {
 
@@ -11,17 +11,25 @@ namespace mlir::kl {
 #define GEN_PASS_REGISTRATION
 #include "KernelLaunch/Conversion/Passes.h.inc"
 
+std::unique_ptr<Pass>
+createConvertKLToRuntimePass(ArrayRef<std::string> targets,
+                             const HostOptions &options);
+
 // The work of the passes, for callers that run it on threads of their own. The
 // dialects that each one inserts must be loaded first.
 
 void insertHostDialects(DialectRegistry &registry);
-LogicalResult lowerHost(ModuleOp module, const Chips &chips);
+LogicalResult lowerHost(ModuleOp module, const HostTarget &target);
+
+// `statesLanes` adds what the simulator needs to check the masks of warp ops.
 
 void insertNVVMDialects(DialectRegistry &registry);
-LogicalResult lowerToNVVM(gpu::GPUModuleOp module, const Chip &chip);
+LogicalResult lowerToNVVM(gpu::GPUModuleOp module, const Chip &chip,
+                          bool statesLanes = false);
 
 void insertROCDLDialects(DialectRegistry &registry);
-LogicalResult lowerToROCDL(gpu::GPUModuleOp module, const Chip &chip);
+LogicalResult lowerToROCDL(gpu::GPUModuleOp module, const Chip &chip,
+                           bool statesLanes = false);
 
 /// The external symbol by which lowered host code knows the image of `module`.
 std::string getImageSymbol(gpu::GPUModuleOp module);

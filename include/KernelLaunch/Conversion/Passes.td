@@ -25,10 +25,11 @@ def ConvertKLToGPUPass : Pass<"convert-kl-to-gpu", "::mlir::ModuleOp"> {
     on. What upstream cannot express is an error: a status result, a
     configuration that is not a `kl.configure` at the launch, cooperative
     launches, streams that the program creates, events, lane masks, and the
-    cluster and vote ops.
+    cluster, grid and vote ops. Upstream's shuffles need all 32 lanes to take part.
   }];
   let dependentDialects = [
-    "::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect"];
+    "::mlir::arith::ArithDialect", "::mlir::kl::KLDialect",
+    "::mlir::scf::SCFDialect", "::mlir::vector::VectorDialect"];
 }
 
 class KL_DeviceConversion<string name> : Pass<name, "::mlir::gpu::GPUModuleOp"> {
@@ -55,6 +56,10 @@ def ConvertKLToRuntimePass : Pass<"convert-kl-to-runtime", "::mlir::ModuleOp"> {
     Lowers everything outside the `gpu.module`s to the LLVM dialect, and adds
     the constructor that registers one image for each of them. The images are
     left as external symbols for `kl-embed-images` to define.
+
+    It also takes `kl-compile`'s options for host code: `launch-abi`,
+    `sdk-version`, `default-stream`, `host-triple`, `external-kernels`,
+    `host-only` and `rdc`.
   }];
   let options = [
     ListOption<"targets", "target", "std::string",

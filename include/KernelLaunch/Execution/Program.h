@@ -17,6 +17,7 @@ public:
   /// `libraries`, the process, or MLIR's runner utilities. Null after an error.
   static std::unique_ptr<Program> load(ModuleOp module,
                                        const Placement &placement,
+                                       const CompileOptions &options,
                                        ArrayRef<std::string> libraries = {});
   ~Program();
 

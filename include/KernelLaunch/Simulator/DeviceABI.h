@@ -33,9 +33,42 @@ enum Register : uint8_t {
   Warp = 30,
   WarpSize = 31,
   DynamicSharedBytes = 32,
-  /// Where the thread is in its kernel, as of its latest converged operation.
-  Site = 33,
-  RegisterCount = 34,
+  /// The high and low halves of a cooperative launch's workspace address.
+  GridWorkspace = 33,
+  RegisterCount = 36,
+};
+
+/// A place where code calls into the simulator.
+struct Site {
+  enum Flag : uint32_t {
+    Reads = 1 << 0,
+    Writes = 1 << 1,
+    Atomic = 1 << 2,
+    /// Orders what came before it, or what follows, for other threads.
+    Releases = 1 << 3,
+    Acquires = 1 << 4,
+    /// May have padding that nothing writes.
+    Aggregate = 1 << 5,
+    /// The value that it stores is passed along.
+    HasValue = 1 << 6,
+    /// The object that the address was derived from, if the code shows it.
+    InLocal = 1 << 7,
+    InStaticShared = 1 << 8,
+    InDynamicShared = 1 << 9,
+  };
+
+  const char *file;
+  uint32_t line;
+  uint32_t column;
+  uint32_t flags;
+  uint32_t alignment;
+  /// Rises along every edge of the kernel but a loop's back edge.
+  uint32_t order;
+  /// The highest order in the outermost loop around it, or else its own.
+  uint32_t loopEnd;
+  /// The highest order of a converged operation that leads here, or 0.
+  uint32_t follows;
+  uint32_t reserved;
 };
 
 struct ThreadState {
@@ -45,14 +78,39 @@ struct ThreadState {
   /// AMD's hidden kernel arguments and dispatch packet.
   const void *hiddenArguments;
   const void *dispatchPacket;
+  /// The latest site that the thread has reached.
+  const Site *site;
 };
 
-/// Every member is 64 bits wide, so that the layout is plain.
+struct Parameter {
+  enum Kind : uint64_t { Bytes, Integer, Float, Pointer };
+
+  Kind kind;
+  uint64_t offset;
+  uint64_t bytes;
+};
+
+// Every member of the rest is 64 bits wide, so that the layouts are plain.
+
+template <typename Element>
+struct List {
+  const Element *first;
+  uint64_t count;
+
+  const Element *begin() const { return first; }
+  const Element *end() const { return first + count; }
+};
+
 struct KernelInfo {
   const char *name;
   /// Runs one thread if `needsFibers`, and otherwise a whole block.
-  void (*run)(ThreadState *state, void **arguments);
+  void (*run)(ThreadState *state, const char *parameters);
+  List<Parameter> parameters;
   uint64_t needsFibers;
+  /// Whether it may wait for memory to change.
+  uint64_t polls;
+  /// With checks, a size that divides each of its accesses. Otherwise 0.
+  uint64_t accessGranule;
   uint64_t staticSharedBytes;
   uint64_t dynamicSharedOffset;
   uint64_t localBytes;
@@ -65,11 +123,29 @@ struct KernelInfo {
   uint64_t maxClusterBlocks;
 };
 
+struct Variable {
+  const char *name;
+  char *address;
+  uint64_t bytes;
+};
+
+/// An emulation that the code calls, for registration to look up.
+struct Import {
+  const char *name;
+  void **function;
+};
+
 /// What host code registers in place of a fat binary or offload bundle.
 struct Image {
+  /// Tells it from the real images that a program may register too.
+  static constexpr uint64_t currentMagic = 0x01'4D49534C4B;
+
+  uint64_t magic;
   const char *chip;
-  uint64_t kernelCount;
-  const KernelInfo *kernels;
+  uint64_t hasChecks;
+  List<KernelInfo> kernels;
+  List<Variable> variables;
+  List<Import> imports;
 };
 
 /// What an emulated operation needs from the scheduler.
@@ -89,9 +165,6 @@ struct Emulation {
   void *function;
   Needs needs;
 };
-
-/// Retargeted code calls an emulation by this prefix and its name.
-constexpr std::string_view emulationPrefix = "kl.sim.";
 
 const Emulation *findEmulation(std::string_view name);
 

@@ -18,7 +18,11 @@ namespace klsim {
 /// `cpu`. Its one external definition is then the `Image` named `imageSymbol`.
 llvm::Error retarget(llvm::Module &module, const Chip &chip,
                      const llvm::TargetMachine &cpu,
-                     llvm::StringRef imageSymbol);
+                     llvm::StringRef imageSymbol, bool hasChecks);
+
+/// Makes host code tell the simulator what memory it touches, and from where it
+/// calls the runtime.
+void addHostChecks(llvm::Module &module);
 
 } // namespace klsim
 

@@ -52,6 +52,9 @@ struct Chip {
   int64_t maxGridThreads;
   int64_t maxParameterBytes;
   int64_t maxRegisters;
+  /// On AMD: scalar registers of a wave, and waves of an execution unit.
+  int64_t maxScalarRegisters = 0;
+  int64_t maxWavesPerUnit = 0;
   /// Threads that one multiprocessor or compute unit holds at once.
   int64_t residentThreads;
 

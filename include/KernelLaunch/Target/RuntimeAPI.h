@@ -18,6 +18,11 @@ struct RuntimeAPI {
   bool endsRegistration;
   /// The width of the shared size in a cooperative launch.
   unsigned cooperativeSharedBits;
+  /// Ends the name of a launch call that uses the per-thread default stream.
+  std::string_view perThreadSuffix;
+  /// The call that ends a launch in the legacy ABI.
+  std::string_view legacyLaunch;
+  unsigned multiprocessorCountAttribute;
 };
 
 inline RuntimeAPI getRuntimeAPI(Vendor vendor) {
@@ -28,24 +33,35 @@ inline RuntimeAPI getRuntimeAPI(Vendor vendor) {
             .imageSection = ".nv_fatbin",
             .imageAlignment = 8,
             .endsRegistration = true,
-            .cooperativeSharedBits = 64};
+            .cooperativeSharedBits = 64,
+            .perThreadSuffix = "_ptsz",
+            .legacyLaunch = "Launch",
+            .multiprocessorCountAttribute = 16};
   return {.prefix = "hip",
           .wrapperMagic = 0x48495046,
           .wrapperSection = ".hipFatBinSegment",
           .imageSection = ".hip_fatbin",
           .imageAlignment = 4096,
           .endsRegistration = false,
-          .cooperativeSharedBits = 32};
+          .cooperativeSharedBits = 32,
+          .perThreadSuffix = "_spt",
+          .legacyLaunch = "LaunchByPtr",
+          .multiprocessorCountAttribute = 63};
 }
 
-/// The error codes that we return or test for. Both runtimes number them alike.
+/// The error codes that host code and the simulator return. Both runtimes
+/// number them alike.
 enum class Status : int {
   Success = 0,
   InvalidValue = 1,
   OutOfMemory = 2,
   InvalidConfiguration = 9,
+  InvalidSymbol = 13,
+  MissingConfiguration = 52,
   InvalidDeviceFunction = 98,
+  InvalidDevice = 101,
   InvalidHandle = 400,
+  NotReady = 600,
   LaunchOutOfResources = 701,
   Assert = 710,
   LaunchFailure = 719,

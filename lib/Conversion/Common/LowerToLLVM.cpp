@@ -1,5 +1,6 @@
 #include "LowerToLLVM.h"
 
+#include "KernelLaunch/Dialect/IR/KLDialect.h"
 #include "mlir/Conversion/ArithCommon/AttrToLLVMConverter.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ComplexToLLVM/ComplexToLLVM.h"
@@ -28,9 +29,9 @@ using namespace mlir::kl;
 
 void mlir::kl::insertCommonDialects(DialectRegistry &registry) {
   registry.insert<affine::AffineDialect, arith::ArithDialect,
-                  cf::ControlFlowDialect, func::FuncDialect, LLVM::LLVMDialect,
-                  math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
-                  vector::VectorDialect>();
+                  cf::ControlFlowDialect, func::FuncDialect, KLDialect,
+                  LLVM::LLVMDialect, math::MathDialect, memref::MemRefDialect,
+                  scf::SCFDialect, vector::VectorDialect>();
 }
 
 Value mlir::kl::castValue(ImplicitLocOpBuilder &b, Value value, Type type) {
@@ -174,8 +175,12 @@ static void reportLeftover(Operation *op, StringRef targetName) {
   InFlightDiagnostic error = op->emitOpError("cannot be lowered for ")
                              << targetName;
   StringRef dialect = op->getName().getDialectNamespace();
-  auto types =
-      llvm::concat<const Type>(op->getOperandTypes(), op->getResultTypes());
+  SmallVector<Type> types(op->getOperandTypes());
+  llvm::append_range(types, op->getResultTypes());
+  if (auto function = dyn_cast<FunctionOpInterface>(op))
+    llvm::append_range(types,
+                       llvm::concat<const Type>(function.getArgumentTypes(),
+                                                function.getResultTypes()));
   if (dialect == "linalg")
     error << "; convert linalg to loops, and map those to the GPU, first";
   else if (llvm::any_of(types, llvm::IsaPred<TensorType>))

@@ -1,5 +1,7 @@
 #include "UpstreamForms.h"
 
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
 using namespace mlir;
 using namespace mlir::kl;
 
@@ -23,9 +25,12 @@ ShuffleSource mlir::kl::getShuffleSource(ShuffleMode mode, Int self,
   llvm_unreachable("unknown shuffle mode");
 }
 
-gpu::AllReduceOperation mlir::kl::toUpstream(ReduceKind kind) {
-  return gpu::symbolizeAllReduceOperation(stringifyEnum(kind))
-      .value_or(gpu::AllReduceOperation::ADD);
+Value mlir::kl::combine(ImplicitLocOpBuilder &b, ReduceKind kind, Value left,
+                        Value right) {
+  // The two enums have the same words.
+  return vector::makeArithReduction(
+      b, b.getLoc(), *vector::symbolizeCombiningKind(stringifyEnum(kind)), left,
+      right);
 }
 
 DenseI32ArrayAttr mlir::kl::toAttribute(Builder &b, const Dims &dims) {

@@ -18,7 +18,9 @@ struct ShuffleSource {
 ShuffleSource getShuffleSource(ShuffleMode mode, Int self, Int operand,
                                Int width);
 
-gpu::AllReduceOperation toUpstream(ReduceKind kind);
+/// One step of a reduction.
+Value combine(ImplicitLocOpBuilder &b, ReduceKind kind, Value left,
+              Value right);
 
 DenseI32ArrayAttr toAttribute(Builder &b, const Dims &dims);
 

@@ -14,17 +14,20 @@ namespace {
 struct GPUToKL : kl::impl::ConvertGPUToKLPassBase<GPUToKL> {
   void runOnOperation() override {
     SmallVector<ModuleOp> modules;
-    getOperation().walk([&](Operation *op) {
-      if (auto shuffle = dyn_cast<gpu::ShuffleOp>(op))
-        importShuffle(shuffle);
-      else if (auto rotate = dyn_cast<gpu::RotateOp>(op))
-        importRotate(rotate);
-      else if (auto module = dyn_cast<ModuleOp>(op))
-        modules.push_back(module);
-    });
+    getOperation().walk([&](ModuleOp module) { modules.push_back(module); });
     for (ModuleOp module : modules)
       if (failed(outlineLaunches(module)) || failed(importHostOps(module)))
         return signalPassFailure();
+    // One that is still in host code stays, for host lowering to name.
+    getOperation().walk([](Operation *op) {
+      if (!isa<gpu::ShuffleOp, gpu::RotateOp>(op) ||
+          !op->getParentOfType<gpu::GPUModuleOp>())
+        return;
+      if (auto shuffle = dyn_cast<gpu::ShuffleOp>(op))
+        importShuffle(shuffle);
+      else
+        importRotate(cast<gpu::RotateOp>(op));
+    });
   }
 };
 } // namespace

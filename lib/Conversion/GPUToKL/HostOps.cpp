@@ -102,7 +102,7 @@ static LogicalResult importLaunch(ImplicitLocOpBuilder &b, gpu::LaunchFuncOp op,
   if (Value bytes = op.getDynamicSharedMemorySize())
     shape.sharedBytes = toIndex(b, bytes);
   allowLargeClusters(kernel, shape);
-  LaunchOp::create(b, Type(), op.getKernel(),
+  LaunchOp::create(b, op.getKernel(),
                    ConfigureOp::create(b, shape, asOperand(stream)),
                    op.getKernelOperands());
   // The stream is the caller's to wait for.

@@ -75,11 +75,22 @@ public:
   const Chip &chip;
 };
 
-LogicalResult lowerDevice(gpu::GPUModuleOp module, const DeviceTarget &target);
+LogicalResult lowerDevice(gpu::GPUModuleOp module, const DeviceTarget &target,
+                          bool statesLanes);
 
 /// The chip that a pass option names, or null after an error.
 const Chip *parseChipOfVendor(Operation *module, const std::string &name,
                               Vendor vendor);
+
+/// `gpu.thread_id` or the like, as an `i32`.
+template <typename IndexOp>
+Int readIndex(ImplicitLocOpBuilder &b, gpu::Dimension dimension) {
+  return Int::fromIndex(b, IndexOp::create(b, dimension).getResult(), 32);
+}
+
+/// Calls a function of a device library, declaring it. `result` may be null.
+Value callFunction(ImplicitLocOpBuilder &b, StringRef name, Type result,
+                   ValueRange arguments = {});
 
 /// Calls an intrinsic that its dialect has no op for. `result` may be null.
 Value callIntrinsic(ImplicitLocOpBuilder &b, const Twine &name, Type result,

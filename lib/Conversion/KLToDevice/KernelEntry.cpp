@@ -45,6 +45,9 @@ static Value buildMemRef(ImplicitLocOpBuilder &b, MemRefType type,
 static Type getParameterType(const KernelParameter &parameter, Type argument,
                              const LLVMTypeConverter &converter) {
   Type lowered = converter.convertType(argument);
+  // PTX has parameters of whole, even sizes only.
+  if (lowered && lowered.isInteger())
+    return IntegerType::get(argument.getContext(), 8 * parameter.storage.bytes);
   if (!lowered || !isa<MemRefType>(argument))
     return lowered;
   if (parameter.source == AlignedPointer)
@@ -142,10 +145,14 @@ applyKernelABI(Kernel kernel, const LLVMTypeConverter &converter) {
       return parameter.argument == argument.getArgNumber();
     });
     auto memref = dyn_cast<MemRefType>(argument.getType());
-    argument.replaceAllUsesWith(
-        memref ? buildMemRef(b, memref, own, values.take_front(own.size()),
-                             converter)
-               : castValue(b, values.front(), argument.getType()));
+    Value value = values.front();
+    if (memref)
+      value =
+          buildMemRef(b, memref, own, values.take_front(own.size()), converter);
+    else if (Type type = converter.convertType(argument.getType());
+             type.isInteger())
+      value = Int(b, value).resize(type.getIntOrFloatBitWidth());
+    argument.replaceAllUsesWith(castValue(b, value, argument.getType()));
     rest = rest.drop_front(own.size());
     values = values.drop_front(own.size());
   }
@@ -160,7 +167,7 @@ applyKernelABI(Kernel kernel, const LLVMTypeConverter &converter) {
 LogicalResult mlir::kl::lowerKernelEntry(Kernel kernel,
                                          const DeviceTarget &target,
                                          const LLVMTypeConverter &converter) {
-  if (failed(verifyDefinition(kernel)))
+  if (failed(verifyReturnsNothing(kernel)))
     return failure();
   FailureOr<LLVM::LLVMFuncOp> lowered =
       dyn_cast<LLVM::LLVMFuncOp>(*kernel.getFunction());

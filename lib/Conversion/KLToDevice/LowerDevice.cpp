@@ -36,6 +36,41 @@ Value mlir::kl::callIntrinsic(ImplicitLocOpBuilder &b, const Twine &name,
       .getResults();
 }
 
+Value mlir::kl::callFunction(ImplicitLocOpBuilder &b, StringRef name,
+                             Type result, ValueRange arguments) {
+  auto module = b.getBlock()->getParent()->getParentOfType<gpu::GPUModuleOp>();
+  auto type = LLVM::LLVMFunctionType::get(
+      result ? result : b.getType<LLVM::LLVMVoidType>(),
+      llvm::to_vector(arguments.getTypes()));
+  if (!module.lookupSymbol(name)) {
+    auto atTop = OpBuilder::atBlockBegin(module.getBody());
+    LLVM::LLVMFuncOp::create(atTop, b.getLoc(), name, type).setConvergent(true);
+  }
+  return LLVM::CallOp::create(b, type, name, arguments).getResult();
+}
+
+/// Tells the simulator which lanes an op names and which it reads. AMD's
+/// instructions have no mask, so the lowered code cannot.
+static void stateLanes(Operation *op, const DeviceTarget &target,
+                       const LLVMTypeConverter &converter) {
+  TypeSwitch<Operation *>(op).Case<ShuffleOp, VoteOp, WarpReduceOp, SyncWarpOp>(
+      [&](auto warpOp) {
+        ImplicitLocOpBuilder b(op->getLoc(), op);
+        WarpBuilder warp(b, target, converter);
+        Lanes lanes = warp.getLanes(warpOp.getMask(), warpOp.getWidth());
+        Int source = target.getLane(b);
+        if (auto shuffle = dyn_cast<ShuffleOp>(op))
+          source = getShuffleSource(shuffle.getMode(), source,
+                                    Int(b, shuffle.getLane()), lanes.width)
+                       .lane;
+        if (!isa<SyncWarpOp>(op))
+          lanes.width =
+              lanes.width.isAbove(32).select(lanes.width, lanes.width.like(32));
+        callFunction(b, "__kl_expect_lanes", Type(),
+                     {warp.getSegmentMembers(lanes).resize(64), source});
+      });
+}
+
 /// Expands the cross-lane ops, which leaves other ops to rewrite in turn.
 static void expandWarpOp(Operation *op, const DeviceTarget &target,
                          const LLVMTypeConverter &converter) {
@@ -192,19 +227,37 @@ static void finishVariable(LLVM::GlobalOp global) {
   }
 }
 
+/// The host may write the variable, so its initial value says nothing of it.
+static void exposeVariable(LLVM::GlobalOp global, DictionaryAttr marks) {
+  for (StringRef name : {attr::visible, attr::exported})
+    if (Attribute mark = marks.get(name))
+      global->setAttr(name, mark);
+  if (isExternalVariable(global))
+    return;
+  if (!global.getValueOrNull() && !global.getInitializerBlock())
+    global.setValueAttr(LLVM::ZeroAttr::get(global.getContext()));
+  global.setLinkage(LLVM::Linkage::External);
+  global.setExternallyInitialized(true);
+}
+
 LogicalResult mlir::kl::lowerDevice(gpu::GPUModuleOp module,
-                                    const DeviceTarget &target) {
+                                    const DeviceTarget &target,
+                                    bool statesLanes) {
   MLIRContext *context = module.getContext();
   LLVMTypeConverter converter(context, target.getOptions(context));
   target.addTypeConversions(converter);
 
   for (Kernel kernel : getKernels(module))
-    if (failed(lowerKernelEntry(kernel, target, converter)))
+    if (!kernel.isExternal() &&
+        failed(lowerKernelEntry(kernel, target, converter)))
       return failure();
   module.walk([&](Operation *op) {
-    if (isa_and_present<KLDialect, gpu::GPUDialect>(op->getDialect()) &&
-        op != module)
-      expandWarpOp(op, target, converter);
+    if (!isa_and_present<KLDialect, gpu::GPUDialect>(op->getDialect()) ||
+        op == module)
+      return;
+    if (statesLanes)
+      stateLanes(op, target, converter);
+    expandWarpOp(op, target, converter);
   });
   DeviceRewriter rewriter(module, target, converter);
   if (module
@@ -214,6 +267,14 @@ LogicalResult mlir::kl::lowerDevice(gpu::GPUModuleOp module,
           .wasInterrupted())
     return failure();
 
+  // Conversion drops a variable's attributes.
+  DenseMap<StringAttr, DictionaryAttr> exposed;
+  for (Operation &op : *module.getBody())
+    if ((op.hasAttr(attr::visible) || op.hasAttr(attr::exported)) &&
+        getVariableStorage(&op))
+      exposed[SymbolTable::getSymbolName(&op)] =
+          op.getDiscardableAttrDictionary();
+
   auto addPatterns = [&](RewritePatternSet &patterns, ConversionTarget &legal) {
     target.addPatterns(converter, patterns, legal);
   };
@@ -221,8 +282,11 @@ LogicalResult mlir::kl::lowerDevice(gpu::GPUModuleOp module,
     return failure();
 
   module.walk([&](Operation *op) {
-    if (auto global = dyn_cast<LLVM::GlobalOp>(op))
+    if (auto global = dyn_cast<LLVM::GlobalOp>(op)) {
       finishVariable(global);
+      if (DictionaryAttr marks = exposed.lookup(global.getSymNameAttr()))
+        exposeVariable(global, marks);
+    }
     // Without this, LLVM may move a call that shuffles into a branch.
     if (auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
         function && !function.isExternal())

@@ -3,10 +3,8 @@
 
 #include "KernelLaunch/Dialect/Transforms/DeviceSymbols.h"
 #include "WarpBuilder.h"
-#include "mlir/Dialect/GPU/Utils/GPUUtils.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
@@ -14,9 +12,7 @@ using namespace mlir::kl;
 
 Value WarpBuilder::combine(const Combiner &combiner, Value left, Value right) {
   if (combiner.kind)
-    return vector::makeArithReduction(
-        b, b.getLoc(), gpu::convertReductionKind(toUpstream(*combiner.kind)),
-        left, right);
+    return kl::combine(b, *combiner.kind, left, right);
   auto scope = scf::ExecuteRegionOp::create(b, left.getType());
   IRMapping arguments;
   arguments.map(combiner.region->getArguments(), ValueRange{left, right});

@@ -63,11 +63,6 @@ Value WarpBuilder::vote(VoteKind kind, Value predicate, const Lanes &lanes,
   return kind == VoteKind::All ? bits.equals(0) : bits.differsFrom(0);
 }
 
-template <typename IndexOp>
-static Int readIndex(ImplicitLocOpBuilder &b, gpu::Dimension dimension) {
-  return Int::fromIndex(b, IndexOp::create(b, dimension).getResult(), 32);
-}
-
 Int WarpBuilder::getThreadInBlock() {
   Int thread = readIndex<gpu::ThreadIdOp>(b, gpu::Dimension::z);
   for (gpu::Dimension dimension : {gpu::Dimension::y, gpu::Dimension::x}) {

@@ -3,6 +3,7 @@
 #include "KernelLaunch/Conversion/Passes.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::kl {
@@ -47,6 +48,8 @@ static LogicalResult exportLaunch(ImplicitLocOpBuilder &b, LaunchOp op) {
   auto config = op.getConfig().getDefiningOp<ConfigureOp>();
   if (op.getStatus())
     return refuse(op, "a launch's status");
+  if (op.getCallee())
+    return refuse(op, "a kernel that is chosen at run time");
   if (!config)
     return refuse(op, "a configuration that is chosen at run time");
   if (config.getCooperative())
@@ -56,8 +59,8 @@ static LogicalResult exportLaunch(ImplicitLocOpBuilder &b, LaunchOp op) {
     return refuse(op, "a launch on a given stream");
 
   LaunchShape shape = config.getShape();
-  Kernel kernel =
-      Kernel::from(SymbolTable::lookupNearestSymbolFrom(op, op.getKernel()));
+  Kernel kernel = Kernel::from(
+      SymbolTable::lookupNearestSymbolFrom(op, op.getKernelAttr()));
   if (std::optional<Dims> fixed = kernel.getClusterDims();
       fixed && !shape.cluster)
     shape.cluster = {b.getIndexAttr((*fixed)[0]), b.getIndexAttr((*fixed)[1]),
@@ -75,7 +78,7 @@ static LogicalResult exportLaunch(ImplicitLocOpBuilder &b, LaunchOp op) {
   hasBlocks.guard([&] {
     gpu::KernelDim3 grid = toValues(b, shape.grid);
     gpu::KernelDim3 block = toValues(b, shape.block);
-    gpu::LaunchFuncOp::create(b, op.getKernel(), grid, block, sharedBytes,
+    gpu::LaunchFuncOp::create(b, op.getKernelAttr(), grid, block, sharedBytes,
                               op.getArguments(), /*asyncObject=*/Value(),
                               cluster);
   });
@@ -84,42 +87,50 @@ static LogicalResult exportLaunch(ImplicitLocOpBuilder &b, LaunchOp op) {
   return success();
 }
 
-/// Only `idx` over a whole warp means the same on both of upstream's back ends.
-static LogicalResult exportShuffle(ImplicitLocOpBuilder &b, ShuffleOp op) {
+/// The width of a warp op that upstream's shuffle can serve.
+template <typename WarpOp>
+static FailureOr<Int> getPlainWidth(ImplicitLocOpBuilder &b, WarpOp op) {
   Type type = op.getValue().getType();
   auto vector = dyn_cast<VectorType>(type);
-  Type element = getElementTypeOrSelf(type);
   if (op.getMask())
     return refuse(op, "a lane mask");
-  if ((vector && vector.getRank() != 1) || !element.isSignlessIntOrFloat())
+  if ((vector && vector.getRank() != 1) ||
+      !getElementTypeOrSelf(type).isSignlessIntOrFloat())
     return refuse(op, "a shuffle of this type");
   Int width = op.getWidth() ? Int(b, op.getWidth()) : Int::i32(b, 32);
-  std::optional<uint64_t> known = width.getConstant();
-  if (!known || *known > 32)
+  if (width.getConstant().value_or(64) > 32)
     return refuse(op, "a width that is above 32 or chosen at run time");
+  return width;
+}
+
+/// Only `idx` over a whole warp means the same on both of upstream's back ends.
+static LogicalResult exportShuffle(ImplicitLocOpBuilder &b, ShuffleOp op) {
+  FailureOr<Int> width = getPlainWidth(b, op);
+  if (failed(width))
+    return failure();
   Value laneIndex = gpu::LaneIdOp::create(b, /*upper_bound=*/nullptr);
   ShuffleSource source =
       getShuffleSource(op.getMode(), Int::fromIndex(b, laneIndex, 32),
-                       Int(b, op.getLane()), width);
+                       Int(b, op.getLane()), *width);
   auto shuffle = gpu::ShuffleOp::create(b, op.getValue(), source.lane,
-                                        width.like(32), gpu::ShuffleMode::IDX);
+                                        width->like(32), gpu::ShuffleMode::IDX);
   op->replaceAllUsesWith(
       ValueRange{shuffle.getShuffleResult(), source.inRange});
   return success();
 }
 
+/// Upstream's pipelines do not lower its own reduction over a segment.
 static LogicalResult exportReduce(ImplicitLocOpBuilder &b, WarpReduceOp op) {
-  Type type = op.getType();
-  auto vector = dyn_cast<VectorType>(type);
-  std::optional<uint64_t> width =
-      op.getWidth() ? Int(b, op.getWidth()).getConstant() : 32;
-  if (op.getMask() || !width)
-    return refuse(op, "a lane mask or a width that is chosen at run time");
-  if ((vector && vector.getRank() != 1) || getElementTypeOrSelf(type).isIndex())
-    return refuse(op, "a reduction of this type");
-  op->replaceAllUsesWith(gpu::SubgroupReduceOp::create(
-      b, op.getValue(), toUpstream(op.getKind()), /*uniform=*/true,
-      static_cast<uint32_t>(*width)));
+  FailureOr<Int> width = getPlainWidth(b, op);
+  if (failed(width))
+    return failure();
+  Value total = op.getValue();
+  for (int32_t step = 1; uint64_t(step) < width->getConstant(); step *= 2) {
+    auto other =
+        gpu::ShuffleOp::create(b, total, step, 32, gpu::ShuffleMode::XOR);
+    total = combine(b, op.getKind(), total, other.getShuffleResult());
+  }
+  op.replaceAllUsesWith(total);
   return success();
 }
 
@@ -173,8 +184,11 @@ static LogicalResult exportOp(Operation *op) {
 static LogicalResult exportAttributes(Kernel kernel) {
   if (kernel.allowsNonPortableCluster())
     return refuse(kernel.getFunction(), attr::nonPortableCluster);
-  if (kernel->hasAttr(attr::amdgpu))
-    return refuse(kernel.getFunction(), attr::amdgpu);
+  for (StringRef name : {attr::amdgpu, attr::exported})
+    if (kernel->hasAttr(name))
+      return refuse(kernel.getFunction(), name);
+  if (kernel.isExternal())
+    return refuse(kernel.getFunction(), "a kernel in another object");
   Builder b(kernel->getContext());
   if (auto cluster = kernel->getAttrOfType<ClusterDimsAttr>(attr::clusterDims))
     kernel->setAttr(isa<gpu::GPUFuncOp>(*kernel.getFunction())

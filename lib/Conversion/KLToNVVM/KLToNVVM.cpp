@@ -1,4 +1,5 @@
 #include "../KLToDevice/DeviceTarget.h"
+#include "GridBarrier.h"
 #include "KernelLaunch/Conversion/Passes.h"
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
@@ -70,6 +71,14 @@ static Value mapToBlock(ImplicitLocOpBuilder &b, ClusterSharedOp op,
   fields[0] = fields[1] = NVVM::MapaOp::create(
       b, pointer, own, Int::fromIndex(b, op.getRank(), 32));
   return MemRefDescriptor::pack(b, b.getLoc(), converter, op.getType(), fields);
+}
+
+static bool isOnlyRead(Value pointer) {
+  return llvm::all_of(pointer.getUsers(), [](Operation *user) {
+    return isa<LLVM::LoadOp>(user) ||
+           (isa<LLVM::GEPOp, LLVM::AddrSpaceCastOp>(user) &&
+            isOnlyRead(user->getResult(0)));
+  });
 }
 
 namespace {
@@ -153,6 +162,16 @@ public:
       op->erase();
     } else if (auto shared = dyn_cast<ClusterSharedOp>(op)) {
       replaceOp(b, op, mapToBlock(b, shared, converter));
+    } else if (isa<GridBarrierOp>(op)) {
+      buildGridBarrier(b);
+      op->erase();
+    } else if (isa<DependencyWaitOp, DependencyTriggerOp>(op)) {
+      if (chip.has(Feature::ProgrammaticLaunch))
+        NVVM::GriddepcontrolOp::create(
+            b, isa<DependencyWaitOp>(op)
+                   ? NVVM::GridDepActionKind::wait
+                   : NVVM::GridDepActionKind::launch_dependents);
+      op->erase();
     }
   }
 
@@ -167,6 +186,15 @@ public:
     if (std::optional<Dims> cluster = kernel.getClusterDims())
       function->setAttr("nvvm.cluster_dim", toAttribute(b, *cluster));
     setNVVMBounds(kernel, function);
+    // Without this, taking a struct's address copies it for every thread.
+    for (BlockArgument argument : function.getArguments()) {
+      unsigned index = argument.getArgNumber();
+      if (function.getArgAttr(index, LLVM::LLVMDialect::getByValAttrName()) &&
+          (function.getArgAttr(index,
+                               LLVM::LLVMDialect::getReadonlyAttrName()) ||
+           isOnlyRead(argument)))
+        function.setArgAttr(index, "nvvm.grid_constant", b.getUnitAttr());
+    }
   }
 
   LowerToLLVMOptions getOptions(MLIRContext *context) const final {
@@ -226,6 +254,7 @@ void mlir::kl::insertNVVMDialects(DialectRegistry &registry) {
   registry.insert<NVVM::NVVMDialect>();
 }
 
-LogicalResult mlir::kl::lowerToNVVM(gpu::GPUModuleOp module, const Chip &chip) {
-  return lowerDevice(module, NVVMTarget(chip));
+LogicalResult mlir::kl::lowerToNVVM(gpu::GPUModuleOp module, const Chip &chip,
+                                    bool statesLanes) {
+  return lowerDevice(module, NVVMTarget(chip), statesLanes);
 }

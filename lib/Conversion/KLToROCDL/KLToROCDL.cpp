@@ -6,6 +6,7 @@
 #include "mlir/Dialect/AMDGPU/Utils/Chipset.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -61,6 +62,32 @@ static void buildBarrier(ImplicitLocOpBuilder &b, StringRef intrinsic,
   LLVM::FenceOp::create(b, LLVM::AtomicOrdering::release, scope);
   callIntrinsic(b, intrinsic, Type());
   LLVM::FenceOp::create(b, LLVM::AtomicOrdering::acquire, scope);
+}
+
+/// HIP's `assert` does the same.
+static void buildFailedAssertion(ImplicitLocOpBuilder &b, StringRef message) {
+  std::string text = "assertion failed";
+  if (auto place = b.getLoc()->findInstanceOf<FileLineColLoc>())
+    text +=
+        (" at " + place.getFilename().getValue() + ":" + Twine(place.getLine()))
+            .str();
+  text += ": " + message.str();
+  text = llvm::join(llvm::split(text, '%'), "%%") + '\n' + '\0';
+  auto module = b.getBlock()->getParent()->getParentOfType<gpu::GPUModuleOp>();
+  OpBuilder detached(b.getContext());
+  auto global = LLVM::GlobalOp::create(
+      detached, b.getLoc(),
+      LLVM::LLVMArrayType::get(b.getI8Type(), text.size()),
+      /*isConstant=*/true, LLVM::Linkage::Internal, "kl_assertion",
+      b.getStringAttr(text));
+  SymbolTable(module).insert(global);
+  Type i64 = b.getI64Type();
+  Value stream = callFunction(b, "__ockl_fprintf_stderr_begin", i64);
+  callFunction(b, "__ockl_fprintf_append_string_n", i64,
+               {stream, LLVM::AddressOfOp::create(b, global),
+                Int::i64(b, text.size()),
+                /*isLast=*/Int::i32(b, 1)});
+  LLVM::Trap::create(b);
 }
 
 /// The stack has an address space of its own, which upstream's patterns and
@@ -189,10 +216,15 @@ public:
           buildBarrier(b, "llvm.amdgcn.s.cluster.barrier", "cluster");
           op->erase();
         })
-        // Printing the message would make every kernel that asserts need the
-        // device libraries and a host call.
+        .Case([&](GridBarrierOp) {
+          callFunction(b, "__ockl_grid_sync", Type());
+          op->erase();
+        })
+        .Case<DependencyWaitOp, DependencyTriggerOp>([&](auto) { op->erase(); })
         .Case([&](cf::AssertOp check) {
-          (~Int(b, check.getArg())).guard([&] { LLVM::Trap::create(b); });
+          (~Int(b, check.getArg())).guard([&] {
+            buildFailedAssertion(b, check.getMsg());
+          });
           op->erase();
         });
   }
@@ -298,7 +330,7 @@ void mlir::kl::insertROCDLDialects(DialectRegistry &registry) {
   registry.insert<ROCDL::ROCDLDialect>();
 }
 
-LogicalResult mlir::kl::lowerToROCDL(gpu::GPUModuleOp module,
-                                     const Chip &chip) {
-  return lowerDevice(module, ROCDLTarget(chip));
+LogicalResult mlir::kl::lowerToROCDL(gpu::GPUModuleOp module, const Chip &chip,
+                                     bool statesLanes) {
+  return lowerDevice(module, ROCDLTarget(chip), statesLanes);
 }

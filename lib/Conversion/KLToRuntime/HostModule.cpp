@@ -8,10 +8,9 @@ using namespace mlir::kl;
 
 static constexpr StringLiteral stringsName = "kl.strings";
 
-HostModule::HostModule(ModuleOp module, const Chips &chips, llvm::Triple triple,
+HostModule::HostModule(ModuleOp module, const HostTarget &target,
                        const LLVMTypeConverter &converter)
-    : module(module), chips(chips), api(getRuntimeAPI(chips.front()->vendor)),
-      triple(std::move(triple)), converter(converter),
+    : module(module), target(target), converter(converter),
       pointerType(LLVM::LLVMPointerType::get(module.getContext())) {}
 
 Value mlir::kl::offsetPointer(ImplicitLocOpBuilder &b, Value base,
@@ -39,7 +38,22 @@ Value HostModule::call(ImplicitLocOpBuilder &b, const Twine &name,
 
 Value HostModule::callRuntime(ImplicitLocOpBuilder &b, StringRef name,
                               ValueRange arguments) {
-  return call(b, Twine(api.prefix) + name, b.getI32Type(), arguments);
+  (void)verifySDKHas(b.getLoc(), name);
+  return call(b, Twine(target.api.prefix) + name, b.getI32Type(), arguments);
+}
+
+Value HostModule::callInternal(ImplicitLocOpBuilder &b, const Twine &name,
+                               Type result, ValueRange arguments) {
+  return call(b, "__" + Twine(target.api.prefix) + name, result, arguments);
+}
+
+LogicalResult HostModule::verifySDKHas(Location loc, StringRef name) {
+  std::optional<llvm::VersionTuple> needed = target.findNewerSDKFor(name);
+  if (needed && !std::exchange(lacksCall, true))
+    emitError(loc) << "this needs " << StringRef(target.api.prefix) << name
+                   << ", which sdk-version " << target.options.sdkVersion
+                   << " lacks; use " << needed->getAsString() << " or later";
+  return failure(needed.has_value());
 }
 
 void HostModule::check(ImplicitLocOpBuilder &b, Value status, Operation *op,
@@ -83,18 +97,6 @@ LLVM::GlobalOp HostModule::addGlobal(Location loc, const Twine &name, Type type,
                                 LLVM::Linkage::Private, name.str(), value);
 }
 
-Value HostModule::getKey(ImplicitLocOpBuilder &b, Kernel kernel) {
-  LLVM::GlobalOp &key = keys[kernel.getFunction()];
-  if (!key) {
-    StringRef owner = SymbolTable::getSymbolName(kernel->getParentOp());
-    key =
-        addGlobal(kernel->getLoc(),
-                  "kl.kernel." + owner + "." + kernel.getName().getValue(),
-                  b.getI64Type(), /*isConstant=*/false, b.getI64IntegerAttr(0));
-  }
-  return LLVM::AddressOfOp::create(b, key);
-}
-
 Value HostModule::getScratch(ImplicitLocOpBuilder &b, Storage storage) {
   Operation *parent = b.getBlock()->getParentOp();
   auto function = dyn_cast<FunctionOpInterface>(parent);
@@ -123,12 +125,27 @@ Value HostModule::lower(ImplicitLocOpBuilder &b, Value value) const {
 }
 
 Value HostModule::lowerStream(ImplicitLocOpBuilder &b, Value stream) const {
-  return stream ? lower(b, stream) : LLVM::ZeroOp::create(b, pointerType);
+  if (target.options.defaultStream == DefaultStream::Legacy)
+    return stream ? lower(b, stream) : LLVM::ZeroOp::create(b, pointerType);
+  // Not every call has a per-thread twin, but all take this handle.
+  Value perThread =
+      LLVM::IntToPtrOp::create(b, pointerType, Value(Int::i64(b, 2)));
+  if (!stream)
+    return perThread;
+  Value handle = lower(b, stream);
+  Value isDefault = LLVM::ICmpOp::create(b, LLVM::ICmpPredicate::eq, handle,
+                                         LLVM::ZeroOp::create(b, pointerType));
+  return LLVM::SelectOp::create(b, isDefault, perThread, handle);
 }
 
-bool HostModule::allChipsHave(Feature feature) const {
-  return llvm::all_of(chips,
-                      [&](const Chip *chip) { return chip->has(feature); });
+bool HostModule::hasNonPortableKernel() {
+  if (!hasNonPortable)
+    hasNonPortable =
+        llvm::any_of(module.getOps<gpu::GPUModuleOp>(), [](auto kernels) {
+          return llvm::any_of(getKernels(kernels),
+                              std::mem_fn(&Kernel::allowsNonPortableCluster));
+        });
+  return *hasNonPortable;
 }
 
 static OwningOpRef<ModuleOp> parseSupport(MLIRContext *context,
@@ -157,6 +174,8 @@ static void callThroughAddress(ModuleOp module, LLVM::LLVMFuncOp function) {
 }
 
 LogicalResult HostModule::link() {
+  if (lacksCall)
+    return failure();
   SymbolTable present(module);
   if (!strings.empty()) {
     Builder b(module.getContext());
@@ -167,7 +186,8 @@ LogicalResult HostModule::link() {
   if (called.empty())
     return success();
 
-  OwningOpRef<ModuleOp> support = parseSupport(module.getContext(), api.prefix);
+  OwningOpRef<ModuleOp> support =
+      parseSupport(module.getContext(), target.api.prefix);
   SymbolTable offered(*support);
   DeviceSymbols uses;
   DeviceSymbols::Set needed;

@@ -6,17 +6,15 @@
 
 #include "../Common/Int.h"
 #include "../Common/LowerToLLVM.h"
+#include "KernelLaunch/Conversion/HostTarget.h"
 #include "KernelLaunch/Dialect/Transforms/DeviceSymbols.h"
-#include "KernelLaunch/Dialect/Transforms/Passes.h"
-#include "KernelLaunch/Target/RuntimeAPI.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "llvm/TargetParser/Triple.h"
 
 namespace mlir::kl {
 
 class HostModule {
 public:
-  HostModule(ModuleOp module, const Chips &chips, llvm::Triple triple,
+  HostModule(ModuleOp module, const HostTarget &target,
              const LLVMTypeConverter &converter);
 
   /// Calls a support, runtime or C library function. `result` may be null.
@@ -29,6 +27,13 @@ public:
   Value callRuntime(ImplicitLocOpBuilder &b, StringRef name,
                     ValueRange arguments = {});
 
+  /// Calls `__cuda<name>` or `__hip<name>`.
+  Value callInternal(ImplicitLocOpBuilder &b, const Twine &name, Type result,
+                     ValueRange arguments);
+
+  /// Reports a runtime call that the chosen SDK lacks, which also fails `link`.
+  LogicalResult verifySDKHas(Location loc, StringRef name);
+
   /// Hands a failed `status` of `op` to `kl_on_error`.
   void check(ImplicitLocOpBuilder &b, Value status, Operation *op,
              StringRef kernelName = {});
@@ -39,10 +44,6 @@ public:
 
   /// The address of a C string.
   Value getString(ImplicitLocOpBuilder &b, StringRef text);
-
-  /// The address by which the runtime knows `kernel`. It holds the 64 bits that
-  /// `kl.opt_in` keeps.
-  Value getKey(ImplicitLocOpBuilder &b, Kernel kernel);
 
   /// Stack memory for the duration of one runtime call. A function has one such
   /// area, made on entry, so a loop of launches runs in constant stack.
@@ -58,7 +59,11 @@ public:
     return Int::i32(b, static_cast<uint64_t>(status));
   }
 
-  bool allChipsHave(Feature feature) const;
+  Operation *lookup(Operation *user, SymbolRefAttr name) {
+    return symbols.getTables().lookupNearestSymbolFrom(user, name);
+  }
+
+  bool hasNonPortableKernel();
 
   /// A variable at the end of the module.
   LLVM::GlobalOp addGlobal(Location loc, const Twine &name, Type type,
@@ -69,12 +74,12 @@ public:
   LogicalResult link();
 
   ModuleOp module;
-  const Chips &chips;
-  const RuntimeAPI api;
-  const llvm::Triple triple;
+  const HostTarget &target;
   const LLVMTypeConverter &converter;
   const LLVM::LLVMPointerType pointerType;
   DeviceSymbols symbols;
+  /// The stubs, keys and shadows that have been made so far.
+  llvm::StringMap<Operation *> added;
 
 private:
   /// The strings that describe `op` to `kl_on_error`.
@@ -82,25 +87,22 @@ private:
 
   llvm::MapVector<StringAttr, LLVM::LLVMFunctionType> called;
   std::string strings;
-  DenseMap<Operation *, LLVM::GlobalOp> keys;
+  std::optional<bool> hasNonPortable;
+  bool lacksCall = false;
   DenseMap<Operation *, LLVM::AllocaOp> scratchAreas;
 };
 
 /// `base` plus a constant number of bytes.
 Value offsetPointer(ImplicitLocOpBuilder &b, Value base, int64_t bytes);
 
-// The lowerings, each of which replaces its op.
-
-LogicalResult lowerLaunch(HostModule &host, LaunchOp op);
-void lowerConfigure(HostModule &host, ConfigureOp op);
-/// The LLVM type of a `!kl.config`.
-Type getConfigType(MLIRContext *context);
-
-/// Any other `kl` op that runs on the host.
+/// Replaces a `kl` op of the host, other than a configuration or a launch.
 void lowerQueueOp(HostModule &host, Operation *op);
 
-/// Adds the constructor that registers the images and kernels of `modules`.
-void buildRegistration(HostModule &host, ArrayRef<gpu::GPUModuleOp> modules);
+/// The host variable by which the runtime knows a device variable.
+Value getShadow(HostModule &host, ImplicitLocOpBuilder &b, Operation *variable);
+
+/// Adds the exported symbols, and the constructor that registers each image.
+void buildRegistration(HostModule &host);
 
 /// Gives bodies to the functions that `vector.print` calls, so that a program
 /// which prints needs no MLIR library.

@@ -87,12 +87,15 @@ llvm.func internal @kl.register_kernel(%image: !llvm.ptr, %kernel: !llvm.ptr,
   llvm.return
 }
 
+// The kernels and devices that have opted in: a hash set that only grows, so it
+// needs no lock.
+llvm.mlir.global private @kl.opted_in(#llvm.zero) {alignment = 8 : i64}
+    : !llvm.array<4112 x i64>
+
 // Lets a kernel use all the shared memory that the current device has and, if
-// asked, its largest clusters. `%done` has a bit for each device that knows.
-// Every thread sets the same values, so racing ones agree. A failure here makes
-// the launch fail, which reports it.
-llvm.func internal @kl.opt_in(%kernel: !llvm.ptr, %done: !llvm.ptr,
-    %large_clusters: i1) {
+// asked, its largest clusters. Every thread sets the same values, so racing ones
+// agree. A failure here makes the launch fail, which reports it.
+llvm.func internal @kl.opt_in(%kernel: !llvm.ptr, %large_clusters: i1) {
   %zero = llvm.mlir.constant(0 : i32) : i32
   %one = llvm.mlir.constant(1 : i32) : i32
   %number = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
@@ -101,17 +104,34 @@ llvm.func internal @kl.opt_in(%kernel: !llvm.ptr, %done: !llvm.ptr,
   llvm.store %zero, %number : i32, !llvm.ptr
   %found = llvm.call @gpuRuntimeGetDevice(%number) : (!llvm.ptr) -> i32
   %device = llvm.load %number : !llvm.ptr -> i32
-  %tracked_devices = llvm.mlir.constant(64 : i32) : i32
-  %tracked = llvm.icmp "ult" %device, %tracked_devices : i32
-  %none = llvm.mlir.constant(0 : i64) : i64
-  %first = llvm.mlir.constant(1 : i64) : i64
-  %position = llvm.zext %device : i32 to i64
-  %shifted = llvm.shl %first, %position : i64
-  %bit = llvm.select %tracked, %shifted, %none : i1, i64
-  %bits = llvm.load %done atomic acquire {alignment = 8 : i64} : !llvm.ptr -> i64
-  %ours = llvm.and %bits, %bit : i64
-  %needed = llvm.icmp "eq" %ours, %none : i64
-  llvm.cond_br %needed, ^query, ^done
+
+  // An address leaves the top bits of a word free.
+  %address = llvm.ptrtoint %kernel : !llvm.ptr to i64
+  %doubled = llvm.add %device, %device : i32
+  %large = llvm.zext %large_clusters : i1 to i32
+  %request = llvm.or %doubled, %large : i32
+  %wide_request = llvm.zext %request : i32 to i64
+  %top = llvm.mlir.constant(52 : i64) : i64
+  %high = llvm.shl %wide_request, %top : i64
+  %entry = llvm.xor %address, %high : i64
+  %golden_ratio = llvm.mlir.constant(0x9E3779B97F4A7C15 : i64) : i64
+  %mixed = llvm.mul %entry, %golden_ratio : i64
+  %home = llvm.lshr %mixed, %top : i64
+  %set = llvm.mlir.addressof @kl.opted_in : !llvm.ptr
+  %first = llvm.getelementptr %set[%home] : (!llvm.ptr, i64) -> !llvm.ptr, i64
+  %last = llvm.getelementptr %first[16] : (!llvm.ptr) -> !llvm.ptr, i64
+  %empty = llvm.mlir.constant(0 : i64) : i64
+  llvm.br ^probe(%first : !llvm.ptr)
+^probe(%slot: !llvm.ptr):
+  %held = llvm.load %slot atomic acquire {alignment = 8 : i64} : !llvm.ptr -> i64
+  %is_ours = llvm.icmp "eq" %held, %entry : i64
+  llvm.cond_br %is_ours, ^done, ^other
+^other:
+  %is_empty = llvm.icmp "eq" %held, %empty : i64
+  %is_last = llvm.icmp "eq" %slot, %last : !llvm.ptr
+  %is_absent = llvm.or %is_empty, %is_last : i1
+  %next = llvm.getelementptr %slot[1] : (!llvm.ptr) -> !llvm.ptr, i64
+  llvm.cond_br %is_absent, ^query, ^probe(%next : !llvm.ptr)
 ^query:
   %max_opt_in = llvm.mlir.constant(97 : i32) : i32
   %asked = llvm.call @gpuRuntimeDeviceGetAttribute(%number, %max_opt_in, %device)
@@ -135,7 +155,8 @@ llvm.func internal @kl.opt_in(%kernel: !llvm.ptr, %done: !llvm.ptr,
       : (!llvm.ptr, i32, i32) -> i32
   llvm.br ^record
 ^record:
-  %before = llvm.atomicrmw _or %done, %bit release : !llvm.ptr, i64
+  // If the slot is taken by now, the next launch opts in again and finds another.
+  %added = llvm.cmpxchg %slot, %empty, %entry release monotonic : !llvm.ptr, i64
   llvm.br ^done
 ^done:
   llvm.return

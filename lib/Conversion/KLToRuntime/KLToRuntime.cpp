@@ -1,10 +1,9 @@
-#include "HostModule.h"
 #include "KernelLaunch/Conversion/Passes.h"
+#include "Launch.h"
 #include "mlir/Conversion/GPUCommon/GPUCommonPass.h"
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "llvm/TargetParser/Host.h"
 
 namespace mlir::kl {
 #define GEN_PASS_DEF_CONVERTKLTORUNTIMEPASS
@@ -19,6 +18,7 @@ static void addTypeConversions(LLVMTypeConverter &converter) {
     return LLVM::LLVMPointerType::get(handle.getContext());
   };
   converter.addConversion([=](StreamType type) { return toPointer(type); });
+  converter.addConversion([=](KernelType type) { return toPointer(type); });
   converter.addConversion([=](EventType type) { return toPointer(type); });
   converter.addConversion(
       [](ConfigType type) { return getConfigType(type.getContext()); });
@@ -71,12 +71,12 @@ static LogicalResult refuseStrayOp(Operation *op) {
 
 static LogicalResult lowerKLOps(HostModule &host) {
   SmallVector<Operation *> ops;
-  SmallVector<Operation *> configurations;
+  SmallVector<Operation *> descriptions;
   for (Operation *function : getOwnOps(host.module)) {
     WalkResult result =
         function->walk<WalkOrder::PreOrder>([&](Operation *op) -> WalkResult {
-          if (isa<ConfigureOp>(op))
-            configurations.push_back(op);
+          if (isa<ConfigureOp, KernelRefOp>(op))
+            descriptions.push_back(op);
           else if (op->hasTrait<RunsOnHost>() || isa<cf::AssertOp>(op))
             ops.push_back(op);
           else if (isa_and_present<KLDialect, gpu::GPUDialect>(
@@ -87,11 +87,25 @@ static LogicalResult lowerKLOps(HostModule &host) {
     if (result.wasInterrupted())
       return failure();
   }
-  // Launches read their `kl.configure` directly, and most then leave it unused.
-  for (Operation *op : llvm::concat<Operation *>(ops, configurations))
+  for (Operation *op : descriptions)
+    if (auto configure = dyn_cast<ConfigureOp>(op);
+        configure && failed(verifyABIHasFeatures(host, configure)))
+      return failure();
+  // Other ops read these directly, and most then leave them unused.
+  for (Operation *op : llvm::concat<Operation *>(ops, descriptions))
     if (failed(lowerOp(host, op)))
       return failure();
   return success();
+}
+
+/// C reads all eight bits of a `bool`.
+static void extendBooleanResults(ModuleOp module) {
+  for (auto function : module.getOps<LLVM::LLVMFuncOp>())
+    if (!function.isExternal() &&
+        function.getFunctionType().getReturnType().isInteger(1) &&
+        !function.getResultAttr(0, LLVM::LLVMDialect::getSExtAttrName()))
+      function.setResultAttr(0, LLVM::LLVMDialect::getZExtAttrName(),
+                             UnitAttr::get(module.getContext()));
 }
 
 /// Private functions of two objects must not clash.
@@ -126,19 +140,21 @@ static void returnZeroFromMain(ModuleOp module) {
 
 void mlir::kl::insertHostDialects(DialectRegistry &registry) {
   insertCommonDialects(registry);
-  registry.insert<KLDialect>();
 }
 
-LogicalResult mlir::kl::lowerHost(ModuleOp module, const Chips &chips) {
+LogicalResult mlir::kl::lowerHost(ModuleOp module, const HostTarget &target) {
   MLIRContext *context = module.getContext();
   LLVMTypeConverter converter(context);
   addTypeConversions(converter);
-  HostModule host(module, chips, llvm::Triple(llvm::sys::getProcessTriple()),
-                  converter);
+  HostModule host(module, target, converter);
+  for (auto kernels : module.getOps<gpu::GPUModuleOp>())
+    for (Kernel kernel : getKernels(kernels))
+      if (failed(getParameters(kernel, [&] { return kernel->emitError(); })))
+        return failure();
 
   if (failed(lowerKLOps(host)))
     return failure();
-  buildRegistration(host, llvm::to_vector(module.getOps<gpu::GPUModuleOp>()));
+  buildRegistration(host);
   hidePrivateFunctions(module);
   auto addLibm = [](RewritePatternSet &patterns, ConversionTarget &) {
     populateMathToLibmConversionPatterns(patterns, mathLibraryBenefit);
@@ -150,20 +166,27 @@ LogicalResult mlir::kl::lowerHost(ModuleOp module, const Chips &chips) {
     return failure();
 
   returnZeroFromMain(module);
+  extendBooleanResults(module);
   // `kl_on_error` may unwind through any of them.
   for (auto function : module.getOps<LLVM::LLVMFuncOp>())
     if (!function.isExternal())
       function.setUwtableKindAttr(LLVM::UWTableKindAttr::get(
           context, LLVM::uwtable::UWTableKind::Async));
   module->setAttr(LLVM::LLVMDialect::getTargetTripleAttrName(),
-                  StringAttr::get(context, host.triple.str()));
+                  StringAttr::get(context, target.triple.str()));
   module->removeAttr(gpu::GPUDialect::getContainerModuleAttrName());
+  for (auto kernels :
+       llvm::make_early_inc_range(module.getOps<gpu::GPUModuleOp>()))
+    if (target.options.hostOnly || !needsImage(kernels))
+      kernels.erase();
   return success();
 }
 
 namespace {
 struct KLToRuntime : kl::impl::ConvertKLToRuntimePassBase<KLToRuntime> {
+  KLToRuntime() = default;
   using Base::Base;
+  KLToRuntime(const KLToRuntime &other) : Base(other) {}
 
   void getDependentDialects(DialectRegistry &registry) const override {
     insertHostDialects(registry);
@@ -173,9 +196,27 @@ struct KLToRuntime : kl::impl::ConvertKLToRuntimePassBase<KLToRuntime> {
     FailureOr<Chips> chips = parseChips(targets, &getContext());
     if (failed(chips))
       return signalPassFailure();
-    expandMemsets(getOperation());
-    if (failed(lowerHost(getOperation(), *chips)))
+    FailureOr<HostTarget> target =
+        HostTarget::get(*chips, flags.get(), &getContext());
+    ModuleOp module = getOperation();
+    if (failed(target) || failed(flattenModules(module)))
+      return signalPassFailure();
+    expandMemsets(module);
+    if (failed(resolveExports(module)) || failed(lowerHost(module, *target)))
       signalPassFailure();
   }
+
+  template <typename Value>
+  using Flag = Option<Value>;
+  HostFlags<Flag> flags{static_cast<Pass &>(*this)};
 };
 } // namespace
+
+std::unique_ptr<Pass>
+mlir::kl::createConvertKLToRuntimePass(ArrayRef<std::string> targets,
+                                       const HostOptions &options) {
+  auto pass = std::make_unique<KLToRuntime>(
+      ConvertKLToRuntimePassOptions{llvm::to_vector(targets)});
+  pass->flags.set(options);
+  return pass;
+}

@@ -1,280 +1,291 @@
-// Lowers configurations and launches.
+// Lowers a launch, in each launch ABI.
 
-#include "HostModule.h"
+#include "Launch.h"
+
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 
 using namespace mlir;
 using namespace mlir::kl;
 
-namespace {
-/// The bits that `kl.launch_extended` reads.
-enum Flag : uint8_t { HasCluster = 1, Cooperative = 2, Programmatic = 4 };
-
-using IntDims = std::array<Int, 3>;
-
-/// A `!kl.config`. Sizes keep all 64 bits until the launch has checked them.
-struct Config {
-  IntDims grid;
-  IntDims block;
-  IntDims cluster;
-  Int sharedBytes;
-  Int flags;
-  Value stream;
-
-  /// The members before `stream`, in the order that the lowered type has them.
-  SmallVector<Int *, 11> getIntegers() {
-    SmallVector<Int *, 11> all;
-    for (IntDims *dims : {&grid, &block, &cluster})
-      llvm::append_range(all, llvm::make_pointer_range(*dims));
-    all.append({&sharedBytes, &flags});
-    return all;
-  }
-};
-} // namespace
-
-Type mlir::kl::getConfigType(MLIRContext *context) {
-  SmallVector<Type> fields(10, IntegerType::get(context, 64));
-  fields.append(
-      {IntegerType::get(context, 32), LLVM::LLVMPointerType::get(context)});
-  return LLVM::LLVMStructType::getLiteral(context, fields);
-}
-
-static Config readConfigureOp(HostModule &host, ImplicitLocOpBuilder &b,
-                              ConfigureOp op) {
-  auto lowerDims = [&](const MixedDims &dims) -> IntDims {
-    return {Int::fromIndex(b, dims[0], 64), Int::fromIndex(b, dims[1], 64),
-            Int::fromIndex(b, dims[2], 64)};
-  };
-  LaunchShape shape = op.getShape();
-  Int zero = Int::i64(b, 0);
-  // Overlap is only a permission, so a chip without it loses nothing but time.
-  bool overlaps =
-      op.getProgrammatic() && host.allChipsHave(Feature::ProgrammaticLaunch);
-  return {.grid = lowerDims(shape.grid),
-          .block = lowerDims(shape.block),
-          .cluster = shape.cluster ? lowerDims(*shape.cluster)
-                                   : IntDims{zero, zero, zero},
-          .sharedBytes = shape.sharedBytes
-                             ? Int::fromIndex(b, shape.sharedBytes, 64)
-                             : zero,
-          .flags = Int::i32(b, (shape.cluster ? HasCluster : 0) |
-                                   (op.getCooperative() ? Cooperative : 0) |
-                                   (overlaps ? Programmatic : 0)),
-          .stream = host.lowerStream(b, op.getStream())};
-}
-
-static Config readConfig(HostModule &host, ImplicitLocOpBuilder &b,
-                         Value value) {
-  if (auto op = value.getDefiningOp<ConfigureOp>())
-    return readConfigureOp(host, b, op);
-  Value packed = host.lower(b, value);
-  Config config;
-  int64_t position = 0;
-  for (Int *field : config.getIntegers())
-    *field = {b, LLVM::ExtractValueOp::create(b, packed, position++)};
-  config.stream = LLVM::ExtractValueOp::create(b, packed, position);
-  return config;
-}
-
-void mlir::kl::lowerConfigure(HostModule &host, ConfigureOp op) {
-  if (op->use_empty())
-    return op.erase();
-  ImplicitLocOpBuilder b(op.getLoc(), op);
-  Config config = readConfigureOp(host, b, op);
-  Value packed = LLVM::PoisonOp::create(b, getConfigType(b.getContext()));
-  int64_t position = 0;
-  for (Int *field : config.getIntegers())
-    packed = LLVM::InsertValueOp::create(b, packed, *field, position++);
-  packed = LLVM::InsertValueOp::create(b, packed, config.stream, position);
-  replaceOp(b, op, packed);
-}
-
-static Value getParameterValue(ImplicitLocOpBuilder &b,
-                               const KernelParameter &parameter,
-                               Value lowered) {
-  using enum KernelParameter::Source;
-  Location loc = b.getLoc();
-  switch (parameter.source) {
-  case Argument:
-  case Pointee:
-    // The runtime copies whole bytes, which an `i1` does not fill.
-    if (lowered.getType().isInteger())
-      return Int(b, lowered).resize(8 * parameter.storage.bytes);
-    return lowered;
-  case AllocatedPointer:
-    return MemRefDescriptor(lowered).allocatedPtr(b, loc);
-  case AlignedPointer:
-    return MemRefDescriptor(lowered).alignedPtr(b, loc);
-  case Offset:
-    return MemRefDescriptor(lowered).offset(b, loc);
-  case Size:
-    return MemRefDescriptor(lowered).size(b, loc, parameter.dimension);
-  case Stride:
-    return MemRefDescriptor(lowered).stride(b, loc, parameter.dimension);
-  }
-  llvm_unreachable("unknown parameter source");
-}
-
-/// Builds the array of pointers to the parameters, with the values after it.
-static Value buildArgumentArray(HostModule &host, ImplicitLocOpBuilder &b,
-                                ValueRange arguments,
-                                ArrayRef<KernelParameter> parameters) {
-  auto isInPlace = [](const KernelParameter &parameter) {
-    return parameter.source == KernelParameter::Source::Pointee;
-  };
+ArgumentArea::ArgumentArea(HostModule &host, ImplicitLocOpBuilder &b,
+                           ArrayRef<KernelParameter> parameters,
+                           int64_t extraBytes)
+    : b(b) {
   Storage area = {.bytes = 8 * std::max<int64_t>(std::ssize(parameters), 1)};
-  SmallVector<int64_t> offsets;
   for (const KernelParameter &parameter : parameters)
-    offsets.push_back(isInPlace(parameter) ? 0
-                                           : area.append(parameter.storage));
-  Value array = host.getScratch(b, area);
+    offsets.push_back(
+        area.append({llvm::divideCeilSigned(parameter.storage.bytes, 8) * 8,
+                     std::max<int64_t>(parameter.storage.alignment, 8)}));
+  offsets.push_back(area.append({extraBytes, 8}));
+  base = host.getScratch(b, area);
+}
 
-  auto lowered = llvm::map_to_vector(
-      arguments, [&](Value argument) { return host.lower(b, argument); });
-  for (auto [index, parameter, offset] : llvm::enumerate(parameters, offsets)) {
-    Value value = getParameterValue(b, parameter, lowered[parameter.argument]);
-    Value address =
-        isInPlace(parameter) ? value : offsetPointer(b, array, offset);
-    if (!isInPlace(parameter))
-      LLVM::StoreOp::create(b, value, address);
+Value ArgumentArea::getSlot(size_t index) const {
+  return offsetPointer(b, base, offsets[index]);
+}
+
+Value ArgumentArea::getExtra() const { return getSlot(offsets.size() - 1); }
+
+Value ArgumentArea::fill(ValueRange addresses) const {
+  for (auto [index, address] : llvm::enumerate(addresses))
     LLVM::StoreOp::create(
-        b, address, offsetPointer(b, array, 8 * static_cast<int64_t>(index)));
-  }
-  return array;
+        b, address, offsetPointer(b, base, 8 * static_cast<int64_t>(index)));
+  return base;
 }
 
-/// A `dim3` as two words: x and y, then z.
-static std::array<Value, 2> packDim3(const IntDims &dims) {
-  return {dims[0] | (dims[1] << 32), dims[2].resize(32)};
+Value mlir::kl::callLaunchKernel(HostModule &host, ImplicitLocOpBuilder &b,
+                                 bool isCooperative, Value key,
+                                 std::array<Value, 2> grid,
+                                 std::array<Value, 2> block, Value arguments,
+                                 Int sharedBytes, Value stream) {
+  const HostTarget &target = host.target;
+  SmallVector<Value> operands = {key};
+  appendDim3(host, b, operands, grid);
+  appendDim3(host, b, operands, block);
+  operands.append({arguments,
+                   sharedBytes.resize(
+                       isCooperative ? target.api.cooperativeSharedBits : 64),
+                   stream});
+  std::string name = isCooperative ? "LaunchCooperativeKernel" : "LaunchKernel";
+  if (target.options.defaultStream == DefaultStream::PerThread)
+    name += target.api.perThreadSuffix;
+  return host.callRuntime(b, name, operands);
 }
 
-/// LLVM leaves the C calling convention for a struct to its front end.
-static void appendDim3(HostModule &host, ImplicitLocOpBuilder &b,
-                       SmallVectorImpl<Value> &arguments, const IntDims &dims) {
-  auto [xy, z] = packDim3(dims);
-  if (!host.triple.isAArch64()) {
-    arguments.append({xy, z});
+void mlir::kl::optIn(HostModule &host, ImplicitLocOpBuilder &b, Kernel kernel,
+                     Value key, Int sharedBytes) {
+  const Chip &chip = *host.target.chips.back();
+  if (chip.maxSharedBytes == chip.defaultSharedBytes ||
+      host.target.findNewerSDKFor("FuncSetAttribute"))
     return;
-  }
-  Value pair =
-      LLVM::PoisonOp::create(b, LLVM::LLVMArrayType::get(b.getI64Type(), 2));
-  pair = LLVM::InsertValueOp::create(b, pair, xy, ArrayRef<int64_t>{0});
-  arguments.push_back(LLVM::InsertValueOp::create(b, pair, dims[2], 1));
-}
-
-/// Makes the one runtime call that suits the configuration.
-static Value callLaunch(HostModule &host, ImplicitLocOpBuilder &b, Value key,
-                        const Config &config, Value array) {
-  auto callWithDim3 = [&](StringRef name, unsigned sharedBits) {
-    SmallVector<Value> arguments = {key};
-    appendDim3(host, b, arguments, config.grid);
-    appendDim3(host, b, arguments, config.block);
-    arguments.append(
-        {array, config.sharedBytes.resize(sharedBits), config.stream});
-    return host.callRuntime(b, name, arguments);
-  };
-  auto callExtended = [&] {
-    SmallVector<Value> arguments = {key, array};
-    for (const IntDims &dims : {config.grid, config.block, config.cluster})
-      llvm::append_range(arguments, packDim3(dims));
-    arguments.append({config.sharedBytes, config.stream, config.flags});
-    return host.call(b, "kl.launch_extended", b.getI32Type(), arguments);
-  };
-  auto callBasic = [&] {
-    return (config.flags & unsigned(Cooperative))
-        .differsFrom(0)
-        .branch(
-            b.getI32Type(),
-            [&] {
-              return callWithDim3("LaunchCooperativeKernel",
-                                  host.api.cooperativeSharedBits);
-            },
-            [&] { return callWithDim3("LaunchKernel", 64); });
-  };
-  // Runtimes as old as the chips without clusters may lack the extended call.
-  if (llvm::none_of(host.chips, [](const Chip *chip) {
-        return chip->has(Feature::Clusters);
-      }))
-    return callBasic();
-  return (config.flags & unsigned(HasCluster | Programmatic))
-      .differsFrom(0)
-      .branch(b.getI32Type(), callExtended, callBasic);
-}
-
-/// Asks for large shared memory or clusters, if this launch may need them.
-static void optIn(HostModule &host, ImplicitLocOpBuilder &b, Kernel kernel,
-                  Value key, const Config &config) {
-  const Chip &chip = *host.chips.back();
-  if (chip.maxSharedBytes == chip.defaultSharedBytes)
+  bool largeClusters = (kernel ? kernel.allowsNonPortableCluster()
+                               : host.hasNonPortableKernel()) &&
+                       host.target.allChipsHave(Feature::Clusters);
+  if (!largeClusters && sharedBytes.getConstant() == 0)
     return;
-  bool largeClusters =
-      kernel.allowsNonPortableCluster() && host.allChipsHave(Feature::Clusters);
-  if (!largeClusters && config.sharedBytes.getConstant() == 0)
-    return;
-  int64_t unused = std::max<int64_t>(
-      chip.defaultSharedBytes - host.symbols.getStaticSharedBytes(kernel), 0);
+  int64_t unused = 0;
+  if (kernel && !kernel.isExternal())
+    unused = std::max<int64_t>(
+        chip.defaultSharedBytes - host.symbols.getStaticSharedBytes(kernel), 0);
   Int allowsLarge = Int::constant(b, 1, largeClusters);
-  (allowsLarge | config.sharedBytes.isAbove(unused)).guard([&] {
-    host.call(b, "kl.opt_in", Type(), {key, key, allowsLarge});
+  (allowsLarge | sharedBytes.isAbove(unused)).guard([&] {
+    host.call(b, "kl.opt_in", Type(), {key, allowsLarge});
   });
 }
 
-/// The status of a launch that the runtime must not see, or else success.
-static Int findMistake(HostModule &host, ImplicitLocOpBuilder &b, Kernel kernel,
-                       const Config &config) {
-  auto statusIf = [&](Int condition, Status status, Int otherwise) {
-    return condition.select(Int(b, host.getStatus(b, status)), otherwise);
-  };
-  Int allBits = config.sharedBytes;
-  for (const IntDims &dims : {config.grid, config.block, config.cluster})
-    for (Int size : dims)
-      allBits = allBits | size;
-  Int status = statusIf(allBits.isAbove(UINT32_MAX),
-                        Status::InvalidConfiguration, Int::i32(b, 0));
-  if (kernel.forbidsCluster())
-    status = statusIf((config.flags & unsigned(HasCluster)).differsFrom(0),
-                      Status::InvalidClusterSize, status);
-  return status;
-}
+namespace {
+class LaunchLowering {
+public:
+  LaunchLowering(HostModule &host, LaunchOp op, Kernel kernel,
+                 KernelParameters parameters)
+      : host(host), op(op), kernel(kernel), parameters(std::move(parameters)),
+        b(op.getLoc(), op), config(Config::read(host, b, op.getConfig())),
+        isDirect(host.target.options.launchABI == LaunchABI::Direct) {}
 
-/// A kernel's own cluster is the default for its launches.
-static void applyKernelCluster(Config &config, Kernel kernel) {
-  std::optional<Dims> fixed = kernel.getClusterDims();
-  if (!fixed)
-    return;
-  Int isGiven = (config.flags & unsigned(HasCluster)).differsFrom(0);
-  for (auto [size, own] : llvm::zip_equal(config.cluster, *fixed))
-    size = isGiven.select(size, size.like(own));
-  config.flags = config.flags | unsigned(HasCluster);
-}
+  void run() {
+    Int mistake = findMistake();
+    Int proceeds = mistake.equals(0);
+    for (Int blocks : config.grid)
+      proceeds = proceeds & blocks.differsFrom(0);
+    Value status = proceeds.branch(
+        b.getI32Type(),
+        [&] {
+          Value key =
+              kernel ? getKey(host, b, kernel) : host.lower(b, op.getCallee());
+          optIn(host, b, kernel, key, config.sharedBytes);
+          return isDirect ? launchDirectly(key) : launchThroughStub(key);
+        },
+        [&] { return mistake; });
+    if (!op.getStatus())
+      host.check(b, status, op, kernel ? kernel.getSourceName() : "");
+    replaceOp(b, op, status);
+  }
+
+private:
+  /// The status of a launch that the runtime must not see, or else success.
+  Int findMistake() {
+    Int status = Int::i32(b, 0);
+    auto refuseIf = [&](Int condition, Status error) {
+      status = condition.select(Int(b, host.getStatus(b, error)), status);
+    };
+    Int highBits = Int::i64(b, 0);
+    for (Int size : llvm::concat<Int>(config.grid, config.block, config.cluster,
+                                      MutableArrayRef(config.sharedBytes)))
+      if (size.getConstant().value_or(UINT64_MAX) > UINT32_MAX)
+        highBits = highBits | size;
+    refuseIf(highBits.isAbove(UINT32_MAX), Status::InvalidConfiguration);
+    if (kernel && kernel.forbidsCluster())
+      refuseIf(config.hasAny(Config::hasCluster), Status::InvalidClusterSize);
+    // Only a configuration from another object can ask for what ours cannot do.
+    if (unsigned lacking = ~getSupportedFlags() & 7)
+      refuseIf(config.hasAny(lacking), Status::InvalidValue);
+    return status;
+  }
+
+  unsigned getSupportedFlags() const {
+    const HostTarget &target = host.target;
+    if (!isDirect || target.findNewerSDKFor("LaunchCooperativeKernel"))
+      return 0;
+    // Runtimes as old as the chips without clusters may lack the extended call.
+    bool isExtended = target.chips.back()->has(Feature::Clusters) &&
+                      !target.findNewerSDKFor("LaunchKernelExC");
+    return Config::cooperative |
+           (isExtended ? Config::hasCluster | Config::programmatic : 0);
+  }
+
+  Value getValue(const KernelParameter &parameter, Value lowered) {
+    using enum KernelParameter::Source;
+    Location loc = b.getLoc();
+    switch (parameter.source) {
+    case Argument:
+    case Pointee:
+      // The runtime copies whole bytes, which an `i1` does not fill.
+      if (lowered.getType().isInteger())
+        return Int(b, lowered).resize(8 * parameter.storage.bytes);
+      return lowered;
+    case AllocatedPointer:
+      return MemRefDescriptor(lowered).allocatedPtr(b, loc);
+    case AlignedPointer:
+      return MemRefDescriptor(lowered).alignedPtr(b, loc);
+    case Offset:
+      return MemRefDescriptor(lowered).offset(b, loc);
+    case Size:
+      return MemRefDescriptor(lowered).size(b, loc, parameter.dimension);
+    case Stride:
+      return MemRefDescriptor(lowered).stride(b, loc, parameter.dimension);
+    }
+    llvm_unreachable("unknown parameter source");
+  }
+
+  /// Returns where each parameter's value is.
+  SmallVector<Value> storeParameters(const ArgumentArea &area) {
+    auto lowered = llvm::map_to_vector(op.getArguments(), [&](Value argument) {
+      return host.lower(b, argument);
+    });
+    SmallVector<Value> addresses;
+    for (auto [index, parameter] : llvm::enumerate(parameters)) {
+      Value value = getValue(parameter, lowered[parameter.argument]);
+      bool isPointee = parameter.source == KernelParameter::Source::Pointee;
+      // The runtime reads a struct where it is; a stub takes its own copy.
+      addresses.push_back(isPointee && isDirect ? value : area.getSlot(index));
+      if (!isPointee)
+        LLVM::StoreOp::create(b, value, addresses.back());
+      else if (!isDirect)
+        LLVM::MemcpyOp::create(b, addresses.back(), value,
+                               Int::i64(b, parameter.storage.bytes), false);
+    }
+    return addresses;
+  }
+
+  /// A kernel's own cluster is the default for its launches.
+  void applyKernelCluster() {
+    std::optional<Dims> fixed = kernel ? kernel.getClusterDims() : std::nullopt;
+    if (!fixed)
+      return;
+    Int isGiven = config.hasAny(Config::hasCluster);
+    for (auto [size, own] : llvm::zip_equal(config.cluster, *fixed))
+      size = isGiven.select(size, size.like(own));
+    config.flags = config.flags | Config::hasCluster;
+  }
+
+  /// Makes the one runtime call that suits the configuration.
+  Value launchDirectly(Value key) {
+    ArgumentArea area(host, b, parameters);
+    Value array = area.fill(storeParameters(area));
+    unsigned supported = getSupportedFlags();
+    if (supported & Config::hasCluster)
+      applyKernelCluster();
+    auto callBasic = [&](bool isCooperative) {
+      return callLaunchKernel(host, b, isCooperative, key,
+                              packDim3(config.grid), packDim3(config.block),
+                              array, config.sharedBytes, config.stream);
+    };
+    auto callExtended = [&] {
+      SmallVector<Value> operands = {key, array};
+      for (const IntDims &dims : {config.grid, config.block, config.cluster})
+        llvm::append_range(operands, packDim3(dims));
+      operands.append({config.sharedBytes, config.stream, config.flags});
+      return host.call(b, "kl.launch_extended", b.getI32Type(), operands);
+    };
+    Type i32 = b.getI32Type();
+    return config.hasAny(supported & ~Config::cooperative)
+        .branch(i32, callExtended, [&] {
+          return config.hasAny(supported & Config::cooperative)
+              .branch(
+                  i32, [&] { return callBasic(true); },
+                  [&] { return callBasic(false); });
+        });
+  }
+
+  Value launchThroughStub(Value key) {
+    SmallVector<Value> operands;
+    appendDim3(host, b, operands, packDim3(config.grid));
+    appendDim3(host, b, operands, packDim3(config.block));
+    operands.append({config.sharedBytes, config.stream});
+    Value configured = host.target.options.launchABI == LaunchABI::Legacy
+                           ? host.callRuntime(b, "ConfigureCall", operands)
+                           : host.callInternal(b, "PushCallConfiguration",
+                                               b.getI32Type(), operands);
+    return Int(b, configured)
+        .equals(0)
+        .branch(
+            b.getI32Type(), [&] { return callStub(key); },
+            [&] { return configured; });
+  }
+
+  Value callStub(Value key) {
+    SmallVector<CParameter> passed = classify(parameters, host.target.triple);
+    SmallVector<Value> addresses =
+        storeParameters(ArgumentArea(host, b, parameters));
+    SmallVector<Value> operands;
+    for (auto [parameter, address] : llvm::zip_equal(passed, addresses))
+      for (auto [word, type] : llvm::enumerate(parameter.types))
+        operands.push_back(
+            parameter.isInMemory
+                ? address
+                : LLVM::LoadOp::create(
+                      b, type,
+                      offsetPointer(b, address,
+                                    8 * static_cast<int64_t>(word))));
+
+    bool isOurs = kernel && !kernel.isExternal();
+    LLVM::CallOp call;
+    if (kernel) {
+      call = LLVM::CallOp::create(b, getStub(host, kernel), operands);
+    } else {
+      // HIP's key is a handle that holds the stub's address.
+      operands.insert(operands.begin(),
+                      host.target.isHIP()
+                          ? LLVM::LoadOp::create(b, host.pointerType, key)
+                          : key);
+      call = LLVM::CallOp::create(
+          b, getStubType(b.getContext(), passed, isOurs), operands);
+    }
+    call.setArgAttrsAttr(getStubArgumentAttributes(b.getContext(), passed));
+    return isOurs ? call.getResult() : host.callRuntime(b, "GetLastError");
+  }
+
+  HostModule &host;
+  LaunchOp op;
+  /// Null for a launch of a `!kl.kernel`.
+  Kernel kernel;
+  KernelParameters parameters;
+  ImplicitLocOpBuilder b;
+  Config config;
+  bool isDirect;
+};
+} // namespace
 
 LogicalResult mlir::kl::lowerLaunch(HostModule &host, LaunchOp op) {
-  Kernel kernel = Kernel::from(
-      host.symbols.getTables().lookupNearestSymbolFrom(op, op.getKernel()));
-  FailureOr<KernelParameters> parameters = getParameters(
-      kernel, op.getArguments().getTypes(), [&] { return op.emitOpError(); });
+  auto emitError = [&] { return op.emitOpError(); };
+  Kernel kernel;
+  if (op.getKernel())
+    kernel = Kernel::from(host.lookup(op, op.getKernelAttr()));
+  FailureOr<KernelParameters> parameters =
+      kernel ? getParameters(kernel, op.getArguments().getTypes(), emitError)
+             : getParameters(op.getCallee().getType(), emitError);
   if (failed(parameters))
     return failure();
-
-  ImplicitLocOpBuilder b(op.getLoc(), op);
-  Config config = readConfig(host, b, op.getConfig());
-  applyKernelCluster(config, kernel);
-  Int mistake = findMistake(host, b, kernel, config);
-  Int proceeds = mistake.equals(0);
-  for (Int blocks : config.grid)
-    proceeds = proceeds & blocks.differsFrom(0);
-  Value status = proceeds.branch(
-      b.getI32Type(),
-      [&] {
-        Value key = host.getKey(b, kernel);
-        optIn(host, b, kernel, key, config);
-        Value array =
-            buildArgumentArray(host, b, op.getArguments(), *parameters);
-        return callLaunch(host, b, key, config, array);
-      },
-      [&] { return mistake; });
-  if (!op.getStatus())
-    host.check(b, status, op, kernel.getSourceName());
-  replaceOp(b, op, status);
+  LaunchLowering(host, op, kernel, std::move(*parameters)).run();
   return success();
 }

@@ -1,6 +1,6 @@
-// Lowers streams, events, waits and memory ops, each to one runtime call.
+// Lowers streams, events, waits, memory ops and queries.
 
-#include "HostModule.h"
+#include "Launch.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -32,8 +32,12 @@ public:
                      {streamOf(wait), handle(), Int::i32(b, 0)});
         })
         .Case([&](EventDestroyOp) { return run("EventDestroy", handle()); })
-        .Case<SynchronizeOp, AllocOp, FreeOp, MemcpyOp, MemsetOp>(
-            [&](auto concrete) { return build(concrete); });
+        .Case([&](KernelRefOp reference) {
+          return getKey(host, b,
+                        Kernel::from(host.lookup(op, reference.getKernel())));
+        })
+        .Case<SynchronizeOp, OccupancyOp, VariableOp, AllocOp, FreeOp, MemcpyOp,
+              MemsetOp>([&](auto concrete) { return build(concrete); });
   }
 
 private:
@@ -51,10 +55,14 @@ private:
 
   /// Calls a function that returns a handle through its first argument.
   Value create(StringRef name, SmallVector<Value> arguments) {
+    return query(host.pointerType, name, std::move(arguments));
+  }
+
+  Value query(Type type, StringRef name, SmallVector<Value> arguments) {
     Value slot = host.getScratch(b, {.bytes = 8, .alignment = 8});
     arguments.insert(arguments.begin(), slot);
     run(name, arguments);
-    return LLVM::LoadOp::create(b, host.pointerType, slot);
+    return LLVM::LoadOp::create(b, type, slot);
   }
 
   Value castPointer(Value pointer, Type type) {
@@ -104,6 +112,39 @@ private:
     if (!wait.getStatus())
       host.check(b, status, op);
     return status;
+  }
+
+  Value build(OccupancyOp occupancy) {
+    auto reference = occupancy.getKernel().getDefiningOp<KernelRefOp>();
+    Kernel kernel = reference
+                        ? Kernel::from(host.lookup(op, reference.getKernel()))
+                        : Kernel();
+    Int threads = Int::fromIndex(b, occupancy.getThreads(), 64);
+    Int sharedBytes = occupancy.getShared()
+                          ? Int::fromIndex(b, occupancy.getShared(), 64)
+                          : Int::i64(b, 0);
+    host.require(b, ~(threads | sharedBytes).isAbove(INT32_MAX), op,
+                 Status::InvalidValue, "a size is negative or too large");
+    optIn(host, b, kernel, handle(), sharedBytes);
+    Type i32 = b.getI32Type();
+    Int each(b, query(i32, "OccupancyMaxActiveBlocksPerMultiprocessor",
+                      {handle(), threads.resize(32), sharedBytes}));
+    Value device = query(i32, "GetDevice", {});
+    Int count(b,
+              query(i32, "DeviceGetAttribute",
+                    {Int::i32(b, host.target.api.multiprocessorCountAttribute),
+                     device}));
+    return (each * count).toIndex();
+  }
+
+  Value build(VariableOp variable) {
+    MemRefType type = variable.getType();
+    Value shadow = getShadow(host, b, host.lookup(op, variable.getVariable()));
+    Type pointer = cast<LLVM::LLVMStructType>(host.converter.convertType(type))
+                       .getBody()[0];
+    Value address = castPointer(create("GetSymbolAddress", {shadow}), pointer);
+    return MemRefDescriptor::fromStaticShape(b, b.getLoc(), host.converter,
+                                             type, address);
   }
 
   Value build(AllocOp alloc) {

@@ -81,6 +81,21 @@ LogicalResult KLDialect::verifyOperationAttribute(Operation *op,
   return verifyKernelAttribute(op, attribute);
 }
 
+LogicalResult KLDialect::verifyRegionArgAttribute(Operation *op, unsigned,
+                                                  unsigned,
+                                                  NamedAttribute attribute) {
+  return op->emitError()
+         << attribute.getName().getValue()
+         << " applies only to a kernel, not to an argument or result";
+}
+
+LogicalResult KLDialect::verifyRegionResultAttribute(Operation *op,
+                                                     unsigned region,
+                                                     unsigned result,
+                                                     NamedAttribute attribute) {
+  return verifyRegionArgAttribute(op, region, result, attribute);
+}
+
 LogicalResult mlir::kl::verifyRunsOnHost(Operation *op) {
   if (op->getParentOfType<gpu::GPUModuleOp>() ||
       op->getParentOfType<gpu::LaunchOp>())

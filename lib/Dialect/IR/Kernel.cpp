@@ -1,6 +1,8 @@
 #include "KernelLaunch/Dialect/IR/Kernel.h"
 
+#include "KernelLaunch/Dialect/IR/KernelABI.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
@@ -28,6 +30,11 @@ StringAttr Kernel::getName() const {
 StringRef Kernel::getSourceName() const {
   auto name = function->getAttrOfType<StringAttr>(attr::sourceName);
   return name ? name : getName();
+}
+
+bool Kernel::isExternal() const {
+  return getFunction().isExternal() &&
+         !function->hasAttr(attr::staticSharedBytes);
 }
 
 std::optional<Dims> Kernel::getDims(ArrayRef<StringRef> names) const {
@@ -111,13 +118,25 @@ std::string mlir::kl::toString(const Dims &dims) {
       .str();
 }
 
-LogicalResult mlir::kl::verifyDefinition(Kernel kernel) {
-  FunctionOpInterface function = kernel.getFunction();
-  if (function.getNumResults() == 0 && !function.isExternal())
+StringAttr mlir::kl::getExportName(Operation *symbol) {
+  Attribute value = symbol->getDiscardableAttr(attr::exported);
+  if (isa_and_present<UnitAttr>(value))
+    return SymbolTable::getSymbolName(symbol);
+  return dyn_cast_if_present<StringAttr>(value);
+}
+
+bool mlir::kl::isCIdentifier(StringRef name) {
+  return !name.empty() && !llvm::isDigit(name.front()) &&
+         llvm::all_of(name, [](char letter) {
+           return llvm::isAlnum(letter) || letter == '_';
+         });
+}
+
+LogicalResult mlir::kl::verifyReturnsNothing(Kernel kernel) {
+  if (kernel.getFunction().getNumResults() == 0)
     return success();
   return kernel->emitError()
-         << "kernel '" << kernel.getSourceName() << "' must "
-         << (function.isExternal() ? "have a body" : "return nothing");
+         << "kernel '" << kernel.getSourceName() << "' must return nothing";
 }
 
 LogicalResult mlir::kl::reportDirectCall(Operation *call, Kernel kernel) {
@@ -148,6 +167,19 @@ static LogicalResult verifyClusterAttributes(Kernel kernel) {
   return success();
 }
 
+static LogicalResult verifyExport(Operation *op) {
+  Kernel kernel = Kernel::from(op);
+  if (kernel ? kernel.isExternal() : !getVariableStorage(op))
+    return op->emitError() << attr::exported
+                           << " applies only to a kernel with a body, or to a "
+                              "writable variable in a gpu.module";
+  if (StringAttr name = getExportName(op); !isCIdentifier(name))
+    return op->emitError() << name
+                           << " is not a name that C can use; give one as "
+                           << attr::exported << " = \"name\"";
+  return success();
+}
+
 LogicalResult mlir::kl::verifyKernelAttribute(Operation *op,
                                               NamedAttribute attribute) {
   StringRef name = attribute.getName();
@@ -160,7 +192,9 @@ LogicalResult mlir::kl::verifyKernelAttribute(Operation *op,
           .Case(attr::launchBounds,
                 {isa<LaunchBoundsAttr>(value), "#kl.launch_bounds<...>"})
           .Case(attr::amdgpu, {isa<AMDGPUAttr>(value), "#kl.amdgpu<...>"})
-          .Cases({attr::noCluster, attr::nonPortableCluster},
+          .Case(attr::exported,
+                {isa<UnitAttr, StringAttr>(value), "a string or no value"})
+          .Cases({attr::noCluster, attr::nonPortableCluster, attr::visible},
                  {isa<UnitAttr>(value), "no value"})
           .Case(attr::sourceName, {isa<StringAttr>(value), "a string"})
           .Case(attr::sourceType,
@@ -173,6 +207,10 @@ LogicalResult mlir::kl::verifyKernelAttribute(Operation *op,
   if (!matches)
     return op->emitError() << name << " takes " << expected << ", got "
                            << value;
+  if (name == attr::visible)
+    return success();
+  if (name == attr::exported)
+    return verifyExport(op);
   Kernel kernel = Kernel::from(op);
   if (!kernel)
     return op->emitError() << name << " applies only to a kernel";

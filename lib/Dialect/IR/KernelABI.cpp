@@ -1,6 +1,7 @@
 #include "KernelLaunch/Dialect/IR/KernelABI.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -39,9 +40,9 @@ static int64_t getScalarBits(Type type) {
 }
 
 static Storage selfAligned(int64_t bits) {
-  auto bytes = static_cast<int64_t>(
-      llvm::PowerOf2Ceil(std::max<int64_t>(llvm::divideCeil(bits, 8), 1)));
-  return {.bytes = bytes, .alignment = bytes};
+  auto bytes =
+      static_cast<int64_t>(llvm::PowerOf2Ceil(llvm::divideCeil(bits, 8)));
+  return {.bytes = bytes, .alignment = std::max<int64_t>(bytes, 1)};
 }
 
 static std::optional<Storage> getStructStorage(LLVM::LLVMStructType type) {
@@ -61,13 +62,13 @@ static std::optional<Storage> getStructStorage(LLVM::LLVMStructType type) {
 std::optional<Storage> mlir::kl::getStorage(Type type) {
   using Result = std::optional<Storage>;
   return TypeSwitch<Type, Result>(type)
-      .Case<IntegerType, FloatType, IndexType, LLVM::LLVMPointerType>(
-          [](Type scalar) -> Result {
-            int64_t bits = getScalarBits(scalar);
-            if (bits <= 128)
-              return selfAligned(bits);
-            return repeat(selfAligned(128), llvm::divideCeilSigned(bits, 128));
-          })
+      .Case<IntegerType, FloatType, IndexType, LLVM::LLVMPointerType,
+            KernelType, StreamType, EventType>([](Type scalar) -> Result {
+        int64_t bits = getScalarBits(scalar);
+        if (bits <= 128)
+          return selfAligned(bits);
+        return repeat(selfAligned(128), llvm::divideCeilSigned(bits, 128));
+      })
       .Case([](ComplexType complex) {
         return repeat(getStorage(complex.getElementType()), 2);
       })
@@ -91,6 +92,28 @@ std::optional<Storage> mlir::kl::getStorage(Type type) {
       })
       .Case(getStructStorage)
       .Default(std::nullopt);
+}
+
+bool mlir::kl::isExternalVariable(Operation *symbol) {
+  if (auto global = dyn_cast<memref::GlobalOp>(symbol))
+    return global.isExternal() && global.isPublic();
+  auto global = dyn_cast<LLVM::GlobalOp>(symbol);
+  return global && global.getLinkage() == LLVM::Linkage::External &&
+         !global.getValueOrNull() && !global.getInitializerBlock();
+}
+
+std::optional<Storage> mlir::kl::getVariableStorage(Operation *symbol) {
+  if (!isa_and_present<gpu::GPUModuleOp>(symbol->getParentOp()))
+    return std::nullopt;
+  if (auto global = dyn_cast<memref::GlobalOp>(symbol);
+      global && !global.getConstant() && !isSharedMemory(global.getType()))
+    return repeat(getStorage(global.getType().getElementType()),
+                  global.getType().getShape());
+  if (auto global = dyn_cast<LLVM::GlobalOp>(symbol);
+      global && !global.getConstant() &&
+      global.getAddrSpace() != sharedAddressSpace)
+    return getStorage(global.getType());
+  return std::nullopt;
 }
 
 //===----------------------------------------------------------------------===//
@@ -139,31 +162,40 @@ static LogicalResult verifyMemRefArgument(MemRefType type, unsigned argument,
     return emitError() << "argument " << argument << " is " << type
                        << ", but the host cannot pass workgroup or private "
                           "memory to a kernel";
+  if (!space && type.getMemorySpace() &&
+      !isa<IntegerAttr>(type.getMemorySpace()))
+    return emitError() << "argument " << argument << " is " << type
+                       << ", whose memory space is unknown to devices";
   if (!type.isStrided())
     return emitError() << "argument " << argument << " is " << type
                        << ", but a kernel needs a strided layout";
   return success();
 }
 
-/// The parameter `index` of `function`, which passes one whole argument.
+/// The parameter `index` of `function`, which passes one whole argument. The
+/// function is null if only its type is known.
 static FailureOr<KernelParameter>
 getWholeParameter(FunctionOpInterface function, unsigned index, Type type,
                   unsigned argument, ErrorEmitter emitError) {
+  auto getAttribute = [&](StringRef name) {
+    return function ? function.getArgAttr(index, name) : Attribute();
+  };
   KernelParameter parameter = {Argument, argument};
   for (StringRef name : {LLVM::LLVMDialect::getByValAttrName(),
                          LLVM::LLVMDialect::getByRefAttrName()})
-    if (auto pointee = function.getArgAttrOfType<TypeAttr>(index, name);
+    if (auto pointee = dyn_cast_if_present<TypeAttr>(getAttribute(name));
         pointee && isa<LLVM::LLVMPointerType>(type)) {
       parameter.source = Pointee;
       type = pointee.getValue();
     }
   std::optional<Storage> storage = getStorage(type);
-  if (!storage || storage->bytes == 0)
+  if (!storage || storage->bytes == 0 || isa<KLDialect>(type.getDialect()))
     return emitError() << "argument " << argument << " is " << type
                        << ", which cannot be passed to a kernel";
   parameter.storage = *storage;
-  if (auto alignment = function.getArgAttrOfType<IntegerAttr>(
-          index, LLVM::LLVMDialect::getAlignAttrName());
+  parameter.type = type;
+  if (auto alignment = dyn_cast_if_present<IntegerAttr>(
+          getAttribute(LLVM::LLVMDialect::getAlignAttrName()));
       alignment && parameter.source == Pointee)
     parameter.storage.alignment = std::max<int64_t>(alignment.getInt(), 1);
   return parameter;
@@ -175,17 +207,20 @@ static FailureOr<KernelParameters> expand(Kernel kernel, TypeRange arguments,
                                           MemRefExpansion addMemRef,
                                           ErrorEmitter emitError) {
   FunctionOpInterface function = kernel.getFunction();
-  bool isLowered = isa<LLVM::LLVMFuncOp>(*function);
+  bool isLowered = function && isa<LLVM::LLVMFuncOp>(*function);
   KernelParameters parameters;
   for (auto [argument, type] : llvm::enumerate(arguments)) {
     if (auto memref = dyn_cast<MemRefType>(type)) {
       if (failed(verifyMemRefArgument(memref, argument, emitError)))
         return failure();
+      size_t first = parameters.size();
       addMemRef(parameters, memref, argument);
+      for (KernelParameter &part : llvm::drop_begin(parameters, first))
+        part.type = memref;
       continue;
     }
     unsigned index = isLowered ? parameters.size() : argument;
-    if (index >= function.getNumArguments())
+    if (function && index >= function.getNumArguments())
       return emitError() << "has more arguments than its kernel";
     FailureOr<KernelParameter> parameter =
         getWholeParameter(function, index, type, argument, emitError);
@@ -233,12 +268,8 @@ static FailureOr<KernelParameters> matchUpstreamLayout(Kernel kernel,
   if (failed(parameters))
     return failure();
   for (auto [parameter, type] : llvm::zip_equal(*parameters, expected)) {
-    Type given = arguments[parameter.argument];
-    if (llvm::is_contained({AllocatedPointer, AlignedPointer},
-                           parameter.source))
-      given = LLVM::LLVMPointerType::get(type.getContext());
-    else if (isa<MemRefType>(given))
-      given = IndexType::get(type.getContext());
+    Type given = parameter.source == Pointee ? arguments[parameter.argument]
+                                             : parameter.getPassedType();
     if (!lowersTo(given, type))
       return emitError() << "passes " << given << " for argument "
                          << parameter.argument << ", but the kernel takes "
@@ -280,6 +311,31 @@ FailureOr<KernelParameters> mlir::kl::getParameters(Kernel kernel,
       return emitError() << "passes " << given << " for argument " << index
                          << ", but the kernel takes " << wanted;
   return getParameters(kernel, emitError);
+}
+
+FailureOr<KernelParameters> mlir::kl::getParameters(KernelType type,
+                                                    ErrorEmitter emitError) {
+  return expand(Kernel(), type.getArguments(), addCompactMemRef, emitError);
+}
+
+FailureOr<KernelType> mlir::kl::getKernelType(Kernel kernel,
+                                              ErrorEmitter emitError) {
+  FailureOr<KernelParameters> parameters = getParameters(kernel, emitError);
+  if (failed(parameters))
+    return failure();
+  SmallVector<Type> arguments;
+  for (const KernelParameter &parameter : *parameters)
+    if (parameter.argument == arguments.size())
+      arguments.push_back(parameter.type);
+  return KernelType::get(kernel->getContext(), arguments);
+}
+
+Type KernelParameter::getPassedType() const {
+  if (source == Argument || source == Pointee)
+    return type;
+  if (source == AllocatedPointer || source == AlignedPointer)
+    return LLVM::LLVMPointerType::get(type.getContext());
+  return IndexType::get(type.getContext());
 }
 
 int64_t mlir::kl::getParameterBytes(ArrayRef<KernelParameter> parameters) {

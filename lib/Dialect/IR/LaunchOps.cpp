@@ -124,28 +124,60 @@ LogicalResult ConfigureOp::canonicalize(ConfigureOp op,
 }
 
 //===----------------------------------------------------------------------===//
-// kl.launch and kl.synchronize
+// kl.launch, kl.kernel_ref and kl.synchronize
 //===----------------------------------------------------------------------===//
 
-LogicalResult LaunchOp::verifySymbolUses(SymbolTableCollection &symbols) {
-  Operation *callee = symbols.lookupNearestSymbolFrom(*this, getKernel());
-  if (!callee)
-    return emitOpError() << "refers to " << getKernel()
-                         << ", which is not defined";
+/// C1 of both ops that name a kernel. Null after an error.
+static Kernel resolveKernel(Operation *op, SymbolRefAttr name,
+                            SymbolTableCollection &symbols) {
+  Operation *callee = symbols.lookupNearestSymbolFrom(op, name);
   Kernel kernel = Kernel::from(callee);
-  if (!kernel) { // C1
-    InFlightDiagnostic error = emitOpError()
-                               << "refers to " << getKernel()
-                               << ", which is not a kernel in a gpu.module";
-    error.attachNote(callee->getLoc()) << "defined here";
-    return error;
-  }
+  if (!callee)
+    op->emitOpError() << "refers to " << name << ", which is not defined";
+  else if (!kernel)
+    (op->emitOpError() << "refers to " << name
+                       << ", which is not a kernel in a gpu.module")
+            .attachNote(callee->getLoc())
+        << "defined here";
+  return kernel;
+}
+
+LogicalResult LaunchOp::verify() {
+  if (!getKernel() == !getCallee()) // C1
+    return emitOpError("needs a kernel's name or a !kl.kernel, and not both");
+  if (!getCallee())
+    return success();
+  KernelType type = getCallee().getType();
+  if (!llvm::equal(type.getArguments(), getArguments().getTypes())) // C3, C4
+    return emitOpError() << "has arguments that do not suit " << type;
+  return getParameters(type, [&] { return emitOpError(); });
+}
+
+LogicalResult LaunchOp::verifySymbolUses(SymbolTableCollection &symbols) {
+  if (!getKernel())
+    return success();
+  Kernel kernel = resolveKernel(*this, getKernelAttr(), symbols);
+  if (!kernel)
+    return failure();
   auto emitError = [&] { return kernel.noteOn(emitOpError()); };
   if (kernel.getFunction().getNumResults() != 0) // C2
     return emitError() << "launches a kernel that returns "
                        << kernel.getFunction().getResultTypes()
                        << ", but a kernel must return nothing";
   return getParameters(kernel, getArguments().getTypes(), emitError); // C3, C4
+}
+
+LogicalResult KernelRefOp::verifySymbolUses(SymbolTableCollection &symbols) {
+  Kernel kernel = resolveKernel(*this, getKernel(), symbols);
+  if (!kernel)
+    return failure();
+  FailureOr<KernelType> expected =
+      getKernelType(kernel, [&] { return kernel.noteOn(emitOpError()); });
+  if (succeeded(expected) && *expected != getType()) // C2
+    return kernel.noteOn(emitOpError()
+                         << "gives " << getType() << ", but the kernel is a "
+                         << *expected);
+  return expected;
 }
 
 using Effects =

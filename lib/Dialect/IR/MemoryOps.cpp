@@ -1,5 +1,6 @@
 #include "KernelLaunch/Dialect/IR/KLDialect.h"
 
+#include "KernelLaunch/Dialect/IR/KernelABI.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -53,5 +54,30 @@ LogicalResult MemsetOp::verify() {
                          << getValue().getType();
   if (!type.isStrided()) // C2
     return emitOpError() << "needs a strided layout, got " << type;
+  return success();
+}
+
+LogicalResult VariableOp::verifySymbolUses(SymbolTableCollection &symbols) {
+  Operation *symbol = symbols.lookupNearestSymbolFrom(*this, getVariable());
+  if (!symbol)
+    return emitOpError() << "refers to " << getVariable()
+                         << ", which is not defined";
+  auto emitError = [&] {
+    InFlightDiagnostic error = emitOpError();
+    error.attachNote(symbol->getLoc()) << "defined here";
+    return error;
+  };
+  std::optional<Storage> storage = getVariableStorage(symbol);
+  if (!storage) // C1
+    return emitError() << "refers to " << getVariable()
+                       << ", which is not a writable variable in the global or "
+                          "constant memory of a gpu.module";
+  MemRefType type = getType();
+  std::optional<Storage> given =
+      repeat(getStorage(type.getElementType()), type.getShape());
+  if (!type.getLayout().isIdentity() || !given ||
+      given->bytes != storage->bytes) // C2
+    return emitError() << "needs a buffer of " << storage->bytes
+                       << " bytes with the identity layout, got " << type;
   return success();
 }

@@ -61,9 +61,14 @@ static LogicalResult checkBounds(Kernel kernel, const Chip &chip) {
       !check("max_cluster_blocks", bounds.getMaxClusterBlocks(),
              chip.maxClusterBlocks))
     return failure();
-  if (chip.vendor == Vendor::AMD)
-    return success(check("num_vgpr", kernel.getAMDGPUTuning().getNumVgpr(),
-                         chip.maxRegisters));
+  if (AMDGPUAttr tuning = kernel.getAMDGPUTuning(); chip.vendor == Vendor::AMD)
+    return success(
+        check("num_vgpr", tuning.getNumVgpr(), chip.maxRegisters) &&
+        check("num_sgpr", tuning.getNumSgpr(), chip.maxScalarRegisters) &&
+        check("min_waves_per_eu", tuning.getMinWavesPerEu(),
+              chip.maxWavesPerUnit) &&
+        check("max_waves_per_eu", tuning.getMaxWavesPerEu(),
+              chip.maxWavesPerUnit));
   if (kernel->hasAttr("nvvm.maxntid") && kernel->hasAttr("nvvm.reqntid"))
     return kernel->emitError("a kernel cannot have both nvvm.maxntid and "
                              "nvvm.reqntid; drop one of them");
@@ -73,12 +78,39 @@ static LogicalResult checkBounds(Kernel kernel, const Chip &chip) {
   return success();
 }
 
+/// Translation to LLVM drops any other without a word.
+static LogicalResult checkVendorAttributes(Kernel kernel) {
+  static constexpr StringRef known[] = {"nvvm.blocksareclusters",
+                                        "nvvm.cluster_dim",
+                                        "nvvm.cluster_max_blocks",
+                                        "nvvm.kernel",
+                                        "nvvm.maxnreg",
+                                        "nvvm.maxntid",
+                                        "nvvm.minctasm",
+                                        "nvvm.reqntid",
+                                        "rocdl.flat_work_group_size",
+                                        "rocdl.kernel",
+                                        "rocdl.max_flat_work_group_size",
+                                        "rocdl.reqd_work_group_size",
+                                        "rocdl.uniform_work_group_size",
+                                        "rocdl.unsafe_fp_atomics",
+                                        "rocdl.waves_per_eu"};
+  for (NamedAttribute attribute : kernel->getDiscardableAttrs())
+    if (StringRef name = attribute.getName();
+        (name.starts_with("nvvm.") || name.starts_with("rocdl.")) &&
+        !llvm::is_contained(known, name))
+      return kernel->emitError() << "unknown attribute '" << name
+                                 << "'; see #kl.launch_bounds and #kl.amdgpu";
+  return success();
+}
+
 static LogicalResult checkKernel(Kernel kernel, const Chip &chip,
                                  DeviceSymbols &symbols) {
   auto emitError = [&] {
     return kernel->emitError() << "kernel '" << kernel.getSourceName() << "': ";
   };
-  if (failed(verifyDefinition(kernel)))
+  if (failed(verifyReturnsNothing(kernel)) ||
+      failed(checkVendorAttributes(kernel)))
     return failure();
   FailureOr<KernelParameters> parameters = getParameters(kernel, emitError);
   return failure(

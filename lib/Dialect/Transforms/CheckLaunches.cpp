@@ -112,16 +112,20 @@ LogicalResult mlir::kl::checkLaunch(LaunchOp op, const Chip &chip,
   if (failed(op.verifySymbolUses(symbols.getTables())))
     return failure();
   auto config = op.getConfig().getDefiningOp<ConfigureOp>();
-  if (!config)
+  if (!config || op.getCallee())
     return success();
   Kernel kernel = Kernel::from(
-      symbols.getTables().lookupNearestSymbolFrom(op, op.getKernel()));
+      symbols.getTables().lookupNearestSymbolFrom(op, op.getKernelAttr()));
   auto emitError = [&] { return kernel.noteOn(op.emitError()); };
   LaunchShape shape = config.getShape();
   KnownDims grid = evaluate(shape.grid);
   KnownDims block = evaluate(shape.block);
   if (isEmpty(grid))
     return success();
+  if (!config.getCooperative() && symbols.usesGridBarrier(kernel))
+    return emitError()
+           << "the kernel has a kl.grid_barrier, so its launch must "
+              "be cooperative; add that to the configuration";
   return failure(
       failed(checkPromise("block", block, kernel.getKnownBlock(), emitError)) ||
       failed(checkPromise("grid", grid, kernel.getKnownGrid(), emitError)) ||

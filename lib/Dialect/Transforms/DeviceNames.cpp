@@ -14,7 +14,7 @@ bool mlir::kl::isExternalFunction(Operation *symbol) {
 }
 
 /// PTX has the narrowest rules: a C identifier, and not a lone underscore.
-static std::string toIdentifier(StringRef name) {
+std::string mlir::kl::toIdentifier(StringRef name) {
   std::string identifier = name.str();
   for (char &letter : identifier)
     if (!llvm::isAlnum(letter))
@@ -39,56 +39,76 @@ public:
   }
 
 private:
-  // Words that ptxas reads as its own wherever they stand.
-  llvm::StringSet<> taken = {"WARP_SZ", "function_name", "inlined_at"};
+  // Words that ptxas reads as its own, and functions that lowering calls.
+  llvm::StringSet<> taken = {"WARP_SZ",     "function_name", "inlined_at",
+                             "vprintf",     "malloc",        "free",
+                             "__assertfail"};
   llvm::StringMap<unsigned> lastSuffix;
 };
 } // namespace
 
-static void renameUses(gpu::GPUModuleOp module,
-                       const DenseMap<StringAttr, StringAttr> &newNames) {
+void mlir::kl::renameUses(Operation *module,
+                          const DenseMap<StringAttr, StringAttr> &newNames) {
   AttrTypeReplacer replacer;
   replacer.addReplacement([&](SymbolRefAttr reference) {
     if (StringAttr name = newNames.lookup(reference.getRootReference()))
       reference = SymbolRefAttr::get(name, reference.getNestedReferences());
     return std::pair<Attribute, WalkResult>(reference, WalkResult::skip());
   });
-  module.walk([&](Operation *op) {
+  module->walk([&](Operation *op) {
     if (mayReferToSymbols(op))
       replacer.replaceElementsIn(op);
   });
 }
 
-void mlir::kl::legalizeDeviceNames(ArrayRef<gpu::GPUModuleOp> modules) {
+void mlir::kl::legalizeDeviceNames(ArrayRef<gpu::GPUModuleOp> modules,
+                                   StringRef suffix) {
+  struct Wish {
+    Operation *symbol;
+    std::string name;
+  };
+  // Other objects know exports by name, and profilers show kernels' names.
+  SmallVector<Wish> exports;
+  SmallVector<Wish> kernels;
+  SmallVector<Wish> others;
   NamePool pool;
-  SmallVector<Operation *> kernels;
-  SmallVector<Operation *> others;
   for (gpu::GPUModuleOp module : modules)
     for (Operation &symbol : *module.getBody()) {
+      StringRef name = SymbolTable::getSymbolName(&symbol);
+      bool isPrivate = SymbolTable::getSymbolVisibility(&symbol) !=
+                       SymbolTable::Visibility::Public;
       if (isExternalFunction(&symbol))
-        pool.claim(SymbolTable::getSymbolName(&symbol));
+        pool.claim(name);
+      else if (StringAttr exported = getExportName(&symbol))
+        exports.push_back({&symbol, exported.str()});
+      else if (Kernel::from(&symbol) ||
+               (isPrivate && symbol.hasAttr(attr::visible)))
+        kernels.push_back({&symbol, (name + suffix).str()});
       else
-        (Kernel::from(&symbol) ? kernels : others).push_back(&symbol);
+        others.push_back({&symbol, name.str()});
     }
 
-  // Profilers show kernels' names, so kernels choose first.
-  SmallVector<Operation *> unsuitable;
-  for (Operation *symbol : llvm::concat<Operation *>(kernels, others)) {
-    StringRef name = SymbolTable::getSymbolName(symbol);
-    if (toIdentifier(name) != name || !pool.claim(name))
-      unsuitable.push_back(symbol);
-  }
+  auto wishes = llvm::concat<Wish>(exports, kernels, others);
+  SmallVector<Wish *> unsuitable;
+  for (Wish &wish : wishes)
+    if (toIdentifier(wish.name) != wish.name || !pool.claim(wish.name))
+      unsuitable.push_back(&wish);
+  for (Wish *wish : unsuitable)
+    wish->name = pool.claimSimilar(wish->name);
 
   llvm::MapVector<Operation *, DenseMap<StringAttr, StringAttr>> renames;
-  for (Operation *symbol : unsuitable) {
+  for (auto &[symbol, name] : wishes) {
     StringAttr oldName = SymbolTable::getSymbolName(symbol);
-    auto newName =
-        StringAttr::get(symbol->getContext(), pool.claimSimilar(oldName));
+    if (oldName == name)
+      continue;
     if (Kernel::from(symbol) && !symbol->hasAttr(attr::sourceName))
       symbol->setAttr(attr::sourceName, oldName);
-    SymbolTable::setSymbolName(symbol, newName);
-    renames[symbol->getParentOp()][oldName] = newName;
+    if (StringAttr exported = getExportName(symbol))
+      symbol->setAttr(attr::exported, exported);
+    SymbolTable::setSymbolName(symbol, name);
+    renames[symbol->getParentOp()][oldName] =
+        SymbolTable::getSymbolName(symbol);
   }
   for (auto &[module, newNames] : renames)
-    renameUses(cast<gpu::GPUModuleOp>(module), newNames);
+    renameUses(module, newNames);
 }

@@ -5,12 +5,21 @@
 
 namespace mlir::kl {
 
+/// The nearest name that C and every assembler accept.
+std::string toIdentifier(StringRef name);
+
 /// Whether `symbol` is a function that is defined outside the input.
 bool isExternalFunction(Operation *symbol);
 
 /// Renames what `modules` define, so that every assembler accepts the names and
-/// none clashes across modules. Updates uses in device code, but not launches.
-void legalizeDeviceNames(ArrayRef<gpu::GPUModuleOp> modules);
+/// none clashes across modules. An exported symbol gets its C name, and other
+/// kernels and variables that leave their image get `suffix`. Updates uses in
+/// device code, but not in host code.
+void legalizeDeviceNames(ArrayRef<gpu::GPUModuleOp> modules, StringRef suffix);
+
+/// Updates the references within `module`.
+void renameUses(Operation *module,
+                const DenseMap<StringAttr, StringAttr> &newNames);
 
 } // namespace mlir::kl
 

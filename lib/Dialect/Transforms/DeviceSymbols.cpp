@@ -7,6 +7,48 @@
 using namespace mlir;
 using namespace mlir::kl;
 
+static StringRef getReferenceName(Operation *user) {
+  return isa<VariableOp>(user) ? "variable" : "kernel";
+}
+
+void DeviceReference::update() const {
+  user->setAttr(
+      getReferenceName(user),
+      SymbolRefAttr::get(SymbolTable::getSymbolName(symbol->getParentOp()),
+                         FlatSymbolRefAttr::get(symbol)));
+}
+
+SmallVector<DeviceReference> mlir::kl::findDeviceReferences(Operation *root) {
+  SmallVector<DeviceReference> references;
+  SymbolTableCollection tables;
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isa<gpu::GPUModuleOp>(op))
+      return WalkResult::skip();
+    if (isa<LaunchOp, KernelRefOp, VariableOp, gpu::LaunchFuncOp>(op))
+      if (auto name = op->getAttrOfType<SymbolRefAttr>(getReferenceName(op)))
+        if (Operation *symbol = tables.lookupNearestSymbolFrom(op, name))
+          references.push_back({op, symbol});
+    return WalkResult::advance();
+  });
+  return references;
+}
+
+SmallVector<Operation *>
+mlir::kl::getRegisteredVariables(gpu::GPUModuleOp module) {
+  SmallVector<Operation *> variables;
+  for (Operation &op : *module.getBody())
+    if (op.hasAttr(attr::visible) && getVariableStorage(&op))
+      variables.push_back(&op);
+  return variables;
+}
+
+bool mlir::kl::needsImage(gpu::GPUModuleOp module) {
+  return llvm::any_of(*module.getBody(), [](Operation &op) {
+    Kernel kernel = Kernel::from(&op);
+    return kernel ? !kernel.isExternal() : op.hasAttr(attr::visible);
+  });
+}
+
 bool mlir::kl::mayReferToSymbols(Operation *op) {
   return isa<SymbolUserOpInterface, CallOpInterface, SymbolOpInterface>(op);
 }
@@ -87,6 +129,7 @@ const DeviceSymbols::Summary &DeviceSymbols::summarize(Operation *symbol) {
     return summary;
   symbol->walk([&](Operation *op) {
     ++summary.opCount;
+    summary.hasGridBarrier |= isa<GridBarrierOp>(op);
     summary.sharedBytes += getSharedBytes(op);
     forEachSymbolRef(op, [&](SymbolRefAttr reference) {
       if (Operation *used = tables.lookupSymbolIn(symbol->getParentOp(),
@@ -112,4 +155,10 @@ int64_t DeviceSymbols::getStaticSharedBytes(Kernel kernel) {
   for (Operation *symbol : getReachable(kernel.getFunction()))
     bytes += summarize(symbol).sharedBytes;
   return bytes;
+}
+
+bool DeviceSymbols::usesGridBarrier(Kernel kernel) {
+  return llvm::any_of(
+      getReachable(kernel.getFunction()),
+      [&](Operation *symbol) { return summarize(symbol).hasGridBarrier; });
 }

@@ -122,8 +122,7 @@ void mlir::kl::expandMemsets(ModuleOp module) {
     OpFoldResult one = b.getIndexAttr(1);
     LaunchShape shape = {.grid = {blocks, one, one},
                          .block = {b.getIndexAttr(fillThreads), one, one}};
-    LaunchOp::create(b, Type(), kernel,
-                     ConfigureOp::create(b, shape, op.getStream()),
+    LaunchOp::create(b, kernel, ConfigureOp::create(b, shape, op.getStream()),
                      ValueRange{buffer, op.getValue()});
     op.erase();
   }

@@ -2,8 +2,8 @@
 #include "KernelLaunch/Dialect/Transforms/DeviceSymbols.h"
 #include "KernelLaunch/Dialect/Transforms/Passes.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
 #include <cmath>
@@ -27,19 +27,15 @@ struct Group {
 
 /// Whether copies of `symbol` in two images would behave unlike the original.
 static bool hasIdentity(Operation *symbol) {
-  if (auto global = dyn_cast<memref::GlobalOp>(symbol))
-    return !global.getConstant() && !isSharedMemory(global.getType());
-  if (auto global = dyn_cast<LLVM::GlobalOp>(symbol))
-    return !global.getConstant() && global.getAddrSpace() != sharedAddressSpace;
-  return static_cast<bool>(Kernel::from(symbol));
+  return Kernel::from(symbol) || getVariableStorage(symbol);
 }
 
-static std::vector<Group> formGroups(ArrayRef<Kernel> kernels) {
+static std::vector<Group> formGroups(ArrayRef<Operation *> roots) {
   DeviceSymbols symbols;
-  llvm::IntEqClasses classes(kernels.size());
+  llvm::IntEqClasses classes(roots.size());
   DenseMap<Operation *, unsigned> firstUser;
-  for (auto [index, kernel] : llvm::enumerate(kernels))
-    for (Operation *symbol : symbols.getReachable(kernel.getFunction()))
+  for (auto [index, root] : llvm::enumerate(roots))
+    for (Operation *symbol : symbols.getReachable(root))
       if (hasIdentity(symbol))
         classes.join(index, firstUser.try_emplace(symbol, index).first->second);
   classes.compress();
@@ -47,10 +43,11 @@ static std::vector<Group> formGroups(ArrayRef<Kernel> kernels) {
   // Even an empty kernel takes the back end and assembler some time.
   constexpr int64_t symbolWeight = 32;
   std::vector<Group> groups(classes.getNumClasses());
-  for (auto [index, kernel] : llvm::enumerate(kernels)) {
+  for (auto [index, root] : llvm::enumerate(roots)) {
     Group &group = groups[classes[index]];
-    group.nameHash ^= llvm::xxh3_64bits(kernel.getName().getValue());
-    for (Operation *symbol : symbols.getReachable(kernel.getFunction()))
+    group.nameHash ^=
+        llvm::xxh3_64bits(SymbolTable::getSymbolName(root).getValue());
+    for (Operation *symbol : symbols.getReachable(root))
       if (group.symbols.insert(symbol))
         group.weight += symbolWeight + symbols.getOpCount(symbol);
   }
@@ -122,73 +119,114 @@ static void distribute(ArrayRef<ArrayRef<Group>> shards,
   }
 }
 
+/// Tells this module from others that are linked with it, which cannot define
+/// the same public names.
+static std::string getModuleId(ModuleOp root) {
+  std::string names;
+  llvm::raw_string_ostream text(names);
+  text << root.getLoc();
+  root.walk([&](SymbolOpInterface symbol) { text << symbol.getNameAttr(); });
+  return llvm::utohexstr(llvm::xxh3_64bits(names), /*LowerCase=*/true, 16);
+}
+
+/// Whether device code in other objects can use `symbol`.
+static bool isLinkable(Operation *symbol) {
+  using enum LLVM::Linkage;
+  auto linkage = symbol->getAttrOfType<LLVM::LinkageAttr>("linkage");
+  bool isDefinition =
+      isa<FunctionOpInterface>(symbol)
+          ? !isExternalFunction(symbol) && !Kernel::from(symbol)
+          : getVariableStorage(symbol) && !isExternalVariable(symbol);
+  return isDefinition &&
+         SymbolTable::getSymbolVisibility(symbol) ==
+             SymbolTable::Visibility::Public &&
+         !(linkage &&
+           llvm::is_contained({Internal, Private}, linkage.getLinkage()));
+}
+
+/// Imported LLVM IR describes the compiler that made it and how to merge
+/// copies. Neither holds for a shard.
+static void dropLinkerHints(ModuleOp root) {
+  for (auto module : root.getOps<gpu::GPUModuleOp>())
+    for (Operation &op : llvm::make_early_inc_range(*module.getBody())) {
+      if (isa<LLVM::ModuleFlagsOp, LLVM::ComdatOp>(op))
+        op.erase();
+      else if (isa<LLVM::LLVMFuncOp, LLVM::GlobalOp>(op))
+        op.removeAttr("comdat");
+    }
+}
+
+static LogicalResult verifyShardable(ModuleOp root) {
+  for (auto module : root.getOps<gpu::GPUModuleOp>())
+    for (Operation &op : *module.getBody())
+      if (!op.getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName()))
+        return op.emitOpError("is not supported in a gpu.module, which "
+                              "holds only functions and variables");
+  WalkResult result = root.walk([&](gpu::LaunchFuncOp op) -> WalkResult {
+    return op.emitOpError("must be imported by --convert-gpu-to-kl first");
+  });
+  return failure(result.wasInterrupted());
+}
+
 namespace {
 struct ShardKernels : kl::impl::KLShardKernelsPassBase<ShardKernels> {
   using Base::Base;
 
   void runOnOperation() override {
     ModuleOp root = getOperation();
-    SmallVector<gpu::GPUModuleOp> modules;
-    SmallVector<std::pair<LaunchOp, Operation *>> launches;
-    SymbolTableCollection tables;
-    root.walk<WalkOrder::PreOrder>([&](Operation *op) {
-      if (auto module = dyn_cast<gpu::GPUModuleOp>(op)) {
-        modules.push_back(module);
-        return WalkResult::skip();
-      }
-      if (auto launch = dyn_cast<LaunchOp>(op))
-        launches.emplace_back(
-            launch, tables.lookupNearestSymbolFrom(op, launch.getKernel()));
-      return WalkResult::advance();
-    });
-    if (failed(verifyShardable(modules)))
+    if (failed(flattenModules(root)))
       return signalPassFailure();
+    dropLinkerHints(root);
+    if (failed(verifyShardable(root)) || failed(resolveExports(root)))
+      return signalPassFailure();
+    auto modules = llvm::to_vector(root.getOps<gpu::GPUModuleOp>());
+    SmallVector<DeviceReference> references = findDeviceReferences(root);
+    std::string suffix = relocatable ? "_" + getModuleId(root) : "";
+    legalizeDeviceNames(modules, suffix);
 
-    legalizeDeviceNames(modules);
-    SmallVector<Kernel> kernels;
+    // Kernels of other objects get a shard of their own, which has no image.
+    SmallVector<Operation *> roots;
+    Group external;
     for (gpu::GPUModuleOp module : modules)
-      llvm::append_range(kernels, getKernels(module));
-    std::vector<Group> groups = formGroups(kernels);
+      for (Operation &symbol : *module.getBody()) {
+        if (relocatable && isLinkable(&symbol))
+          symbol.setAttr(attr::visible, UnitAttr::get(&getContext()));
+        Kernel kernel = Kernel::from(&symbol);
+        if (kernel && kernel.isExternal())
+          external.symbols.insert(&symbol);
+        else if (kernel || symbol.hasAttr(attr::visible))
+          roots.push_back(&symbol);
+      }
+    std::vector<Group> groups = formGroups(roots);
     SmallVector<ArrayRef<Group>> shards;
     if (!groups.empty())
-      split(groups, single ? INT64_MAX : getWeightLimit(getWeight(groups)),
+      split(groups,
+            single || relocatable ? INT64_MAX
+                                  : getWeightLimit(getWeight(groups)),
             shards);
+    if (!external.symbols.empty())
+      shards.emplace_back(external);
 
     OpBuilder builder(&getContext());
     SmallVector<gpu::GPUModuleOp> targets;
     for (auto [index, shard] : llvm::enumerate(shards))
       targets.push_back(gpu::GPUModuleOp::create(
           builder, shard.front().symbols.front()->getLoc(),
-          "shard" + std::to_string(index)));
+          "shard" + std::to_string(index) + suffix));
     distribute(shards, targets);
 
+    // One declaration serves all that had its name.
+    for (DeviceReference &reference : references)
+      if (external.symbols.contains(reference.symbol))
+        reference.symbol = targets.back().lookupSymbol(
+            SymbolTable::getSymbolName(reference.symbol));
     for (gpu::GPUModuleOp module : modules)
       module.erase();
     SymbolTable rootSymbols(root);
     for (gpu::GPUModuleOp target : targets)
       rootSymbols.insert(target);
-    for (auto [launch, kernel] : launches)
-      launch.setKernelAttr(
-          SymbolRefAttr::get(SymbolTable::getSymbolName(kernel->getParentOp()),
-                             FlatSymbolRefAttr::get(kernel)));
-  }
-
-private:
-  LogicalResult verifyShardable(ArrayRef<gpu::GPUModuleOp> modules) {
-    for (gpu::GPUModuleOp module : modules)
-      for (Operation &op : *module.getBody())
-        if (!op.getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName()))
-          return op.emitOpError("is not supported in a gpu.module, which "
-                                "holds only functions and variables");
-    WalkResult result = getOperation().walk([&](Operation *op) -> WalkResult {
-      if (isa<gpu::LaunchFuncOp>(op))
-        return op->emitOpError("must be imported by --convert-gpu-to-kl first");
-      if (isa<ModuleOp>(op) && op != getOperation())
-        return op->emitError("nested modules are not supported; move the "
-                             "contents to the top module");
-      return WalkResult::advance();
-    });
-    return failure(result.wasInterrupted());
+    for (const DeviceReference &reference : references)
+      reference.update();
   }
 };
 } // namespace

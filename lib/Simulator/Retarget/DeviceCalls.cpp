@@ -9,16 +9,15 @@ using namespace llvm;
 using namespace mlir::kl;
 using namespace klsim;
 
-Value *Body::callEmulation(IRBuilder<> &b, const Emulation &emulation,
-                           ArrayRef<Value *> words) {
+CallInst *Body::callEmulation(IRBuilder<> &b, const Emulation &emulation,
+                              ArrayRef<Value *> words) {
   SmallVector<Type *> types(words.size(), b.getInt64Ty());
   FunctionCallee callee = function->getParent()->getOrInsertFunction(
       (Twine(emulationPrefix) + emulation.name).str(),
       FunctionType::get(b.getInt64Ty(), types, false));
   CallInst *call = b.CreateCall(callee, words);
   needsFibers |= emulation.needs != Needs::Nothing;
-  if (emulation.needs == Needs::Convergence)
-    sites.push_back(call);
+  calls[call] = {.converges = emulation.needs == Needs::Convergence};
   return call;
 }
 
@@ -54,6 +53,8 @@ static std::optional<unsigned> findRegister(StringRef name) {
                 .Case("laneid", Lane)
                 .Case("warpid", Warp)
                 .Case("warpsize", WarpSize)
+                .Case("envreg1", GridWorkspace)
+                .Case("envreg2", Register(GridWorkspace + 1))
                 .Case("dynamic_smem_size", DynamicSharedBytes)
                 .Default(std::nullopt);
   else if (name.consume_front("llvm.amdgcn."))
@@ -91,15 +92,16 @@ static const Emulation *findEmulationFor(Function &callee) {
   return findEmulation((before + after).str());
 }
 
-static bool fitsWord(Type *type) {
+bool klsim::fitsWord(Type *type) {
   TypeSize bits = type->getPrimitiveSizeInBits();
   return type->isPointerTy() || (bits != 0 && bits <= 64);
 }
 
-static Value *toWord(IRBuilder<> &b, Value *value) {
+Value *klsim::toWord(IRBuilder<> &b, Value *value) {
   Type *type = value->getType();
   if (type->isPointerTy())
-    return b.CreatePtrToInt(value, b.getInt64Ty());
+    return b.CreatePtrToInt(b.CreateAddrSpaceCast(value, b.getPtrTy()),
+                            b.getInt64Ty());
   return b.CreateZExt(
       b.CreateBitCast(value, b.getIntNTy(type->getPrimitiveSizeInBits())),
       b.getInt64Ty());
@@ -109,7 +111,7 @@ static Value *fromWord(IRBuilder<> &b, Value *word, Type *type) {
   if (type->isVoidTy())
     return word;
   if (type->isPointerTy())
-    return b.CreateIntToPtr(word, type);
+    return b.CreateAddrSpaceCast(b.CreateIntToPtr(word, b.getPtrTy()), type);
   if (!type->isStructTy())
     return b.CreateBitCast(
         b.CreateTrunc(word, b.getIntNTy(type->getPrimitiveSizeInBits())), type);
@@ -151,8 +153,7 @@ static bool worksOnCPU(Function &callee) {
   StringRef name = callee.getName();
   return callee.isIntrinsic() ? !name.starts_with("llvm.nvvm.") &&
                                     !name.starts_with("llvm.amdgcn.")
-                              : name == "malloc" || name == "free" ||
-                                    name.starts_with(emulationPrefix);
+                              : name.starts_with(emulationPrefix);
 }
 
 Error klsim::replaceDeviceCalls(Body &body) {

@@ -3,8 +3,11 @@
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Scalar/ScalarizeMaskedMemIntrin.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Mem2Reg.h"
 
 using namespace llvm;
 using namespace mlir::kl;
@@ -57,6 +60,7 @@ static Function *addStateParameter(Function &kernel) {
   body->takeName(&kernel);
   body->setAttributes(kernel.getAttributes());
   body->copyMetadata(&kernel, 0);
+  kernel.clearMetadata();
   body->splice(body->end(), &kernel);
   for (auto [old, parameter] : zip(kernel.args(), body->args()))
     old.replaceAllUsesWith(&parameter);
@@ -93,72 +97,84 @@ static uint64_t moveVariablesToCPUStack(Function &function) {
   return bytes;
 }
 
-Constant *klsim::createString(Module &module, StringRef text) {
-  return IRBuilder<>(module.getContext())
-      .CreateGlobalString(text, "", 0, &module);
+/// Turns scalar variables into values, and masked accesses into plain ones, so
+/// that what is left in memory can be checked. Nothing else is optimised.
+static void simplify(Module &module) {
+  PassBuilder builder;
+  FunctionAnalysisManager analyses;
+  builder.registerFunctionAnalyses(analyses);
+  FunctionPassManager passes;
+  passes.addPass(PromotePass());
+  passes.addPass(ScalarizeMaskedMemIntrinPass());
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      passes.run(function, analyses);
 }
 
-static void defineImage(Module &module, StringRef symbol, const Chip &chip,
-                        ArrayRef<Constant *> kernels) {
-  for (GlobalValue &value : module.global_values())
-    if (!value.isDeclaration() && !value.hasAppendingLinkage()) {
-      value.setVisibility(GlobalValue::DefaultVisibility);
-      value.setLinkage(GlobalValue::InternalLinkage);
+/// What was not inlined counts against every kernel.
+static void chargeHelpers(MutableArrayRef<Body> bodies) {
+  for (const Body &helper : bodies)
+    for (Body &kernel : bodies) {
+      if (helper.isKernel)
+        break;
+      kernel.needsFibers |= helper.needsFibers;
+      kernel.polls |= helper.polls;
+      kernel.localBytes = std::max(kernel.localBytes, helper.localBytes);
+      kernel.accessGranule =
+          std::min(kernel.accessGranule, helper.accessGranule);
     }
-  auto define = [&](Constant *value, GlobalValue::LinkageTypes linkage,
-                    StringRef name) {
-    return new GlobalVariable(module, value->getType(), /*isConstant=*/true,
-                              linkage, value, name);
-  };
-  LLVMContext &context = module.getContext();
-  Constant *table = define(ConstantStruct::getAnon(context, kernels),
-                           GlobalValue::PrivateLinkage, "");
-  Constant *count = ConstantInt::get(Type::getInt64Ty(context), kernels.size());
-  define(
-      ConstantStruct::getAnon({createString(module, chip.name), count, table}),
-      GlobalValue::ExternalLinkage, symbol);
 }
 
 Error klsim::retarget(Module &module, const Chip &chip,
-                      const TargetMachine &cpu, StringRef imageSymbol) {
+                      const TargetMachine &cpu, StringRef imageSymbol,
+                      bool hasChecks) {
   module.setTargetTriple(cpu.getTargetTriple());
   module.setDataLayout(cpu.createDataLayout());
   inlineCalls(module);
   eraseUnusedFunctions(module);
+  if (hasChecks)
+    simplify(module);
+  SmallVector<GlobalVariable *> variables;
+  for (GlobalVariable &variable : module.globals())
+    if (!variable.isDeclaration() && !variable.hasAppendingLinkage() &&
+        variable.getAddressSpace() != sharedAddressSpace)
+      variables.push_back(&variable);
 
   SmallVector<Body, 0> bodies;
   for (Function &function : module)
     if (!function.isDeclaration())
-      bodies.push_back({&function, function.hasKernelCallingConv()});
-  for (Body &body : bodies)
+      bodies.push_back(
+          {.function = &function, .isKernel = function.hasKernelCallingConv()});
+  for (Body &body : bodies) {
     if (body.isKernel) {
       body.function = addStateParameter(*body.function);
       body.state = std::prev(body.function->arg_end());
     }
+    if (hasChecks)
+      addDeviceChecks(body);
+  }
   placeSharedVariables(module, bodies);
 
-  // What was not inlined counts against every kernel.
-  bool helpersNeedFibers = false;
-  uint64_t localBytes = 0;
+  SiteTable sites(module);
   for (Body &body : bodies) {
     if (Error error = replaceDeviceCalls(body))
       return error;
     addYields(body);
-    orderSites(body);
-    localBytes = std::max(localBytes, moveVariablesToCPUStack(*body.function));
-    helpersNeedFibers |= !body.isKernel && body.needsFibers;
+    recordSites(body, sites);
+    body.localBytes = moveVariablesToCPUStack(*body.function);
     for (StringRef name : {"target-cpu", "target-features"})
       body.function->removeFnAttr(name);
     for (auto kind :
          {Attribute::Memory, Attribute::NoSync, Attribute::OptimizeNone})
       body.function->removeFnAttr(kind);
   }
+  sites.define();
+  chargeHelpers(bodies);
 
   SmallVector<Constant *> kernels;
   for (Body &body : bodies)
     if (body.isKernel)
-      kernels.push_back(describeKernel(
-          body, chip, body.needsFibers || helpersNeedFibers, localBytes));
-  defineImage(module, imageSymbol, chip, kernels);
+      kernels.push_back(describeKernel(body, chip));
+  defineImage(module, imageSymbol, chip, hasChecks, kernels, variables);
   return Error::success();
 }

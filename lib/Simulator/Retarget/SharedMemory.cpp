@@ -9,8 +9,6 @@ using namespace llvm;
 using namespace mlir::kl;
 using namespace klsim;
 
-static constexpr unsigned sharedAddressSpace = 3;
-
 namespace {
 struct Layout {
   DenseMap<GlobalVariable *, uint64_t> offsets;
@@ -72,7 +70,6 @@ static void rebaseNarrowAddresses(Body &body) {
 }
 
 static void replaceUses(Body &body, const Layout &layout) {
-  rebaseNarrowAddresses(body);
   body.staticSharedBytes = layout.bytes;
   body.dynamicSharedOffset = alignTo(layout.bytes, layout.dynamicAlignment);
   for (Use *use : getSharedUses(*body.function)) {
@@ -112,8 +109,11 @@ void klsim::placeSharedVariables(Module &module, MutableArrayRef<Body> bodies) {
     Layout own = common;
     addUses(own, body);
     replaceUses(body, own);
+    rebaseNarrowAddresses(body);
   }
-  for (Constant *variable : variables)
+  for (Constant *variable : variables) {
+    variable->removeDeadConstantUsers();
     if (variable->use_empty())
       cast<GlobalVariable>(variable)->eraseFromParent();
+  }
 }

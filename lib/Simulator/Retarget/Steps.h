@@ -4,7 +4,6 @@
 #ifndef KERNELLAUNCH_LIB_SIMULATOR_RETARGET_STEPS_H
 #define KERNELLAUNCH_LIB_SIMULATOR_RETARGET_STEPS_H
 
-#include "KernelLaunch/Simulator/DeviceABI.h"
 #include "KernelLaunch/Simulator/Retarget.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IRBuilder.h"
@@ -12,15 +11,46 @@
 
 namespace klsim {
 
+constexpr unsigned sharedAddressSpace = 3;
+
+/// Until the image is defined, code calls an emulation by this and its name.
+constexpr llvm::StringLiteral emulationPrefix = "kl.sim.";
+
+/// The `Site`s of one module.
+class SiteTable {
+public:
+  explicit SiteTable(llvm::Module &module) : module(module) {}
+
+  /// The address of `site`, with the source position of `place` filled in.
+  llvm::Constant *add(Site site, const llvm::Instruction &place);
+  void define();
+
+private:
+  llvm::Module &module;
+  llvm::GlobalVariable *table = nullptr;
+  llvm::SmallVector<llvm::Constant *> entries;
+  llvm::StringMap<llvm::Constant *> files;
+};
+
 /// A function that is being retargeted.
 struct Body {
+  struct Call {
+    Site site;
+    bool converges;
+  };
+
   llvm::Function *function;
   bool isKernel = false;
   /// The address of the `ThreadState`, once something has needed it.
   llvm::Value *state = nullptr;
   bool needsFibers = false;
+  bool polls = false;
+  uint64_t accessGranule = 0;
   uint64_t staticSharedBytes = 0;
   uint64_t dynamicSharedOffset = 0;
+  uint64_t localBytes = 0;
+  /// Its calls of emulations.
+  llvm::DenseMap<llvm::Instruction *, Call> calls{};
 
   llvm::Value *getState();
 
@@ -29,16 +59,21 @@ struct Body {
     return b.CreateConstInBoundsGEP1_64(b.getInt8Ty(), getState(), offset);
   }
 
-  llvm::Value *callEmulation(llvm::IRBuilder<> &b, const Emulation &emulation,
-                             llvm::ArrayRef<llvm::Value *> words = {});
-
-  /// The calls that need converged lanes.
-  llvm::SmallVector<llvm::CallInst *> sites;
+  llvm::CallInst *callEmulation(llvm::IRBuilder<> &b,
+                                const Emulation &emulation,
+                                llvm::ArrayRef<llvm::Value *> words = {});
 };
 
 inline size_t getOffset(unsigned registerIndex) {
   return offsetof(ThreadState, registers) + (registerIndex * sizeof(uint32_t));
 }
+
+/// Whether an emulation can take a value of `type`, and the word that it takes.
+bool fitsWord(llvm::Type *type);
+llvm::Value *toWord(llvm::IRBuilder<> &b, llvm::Value *value);
+
+/// Has the runtime check each of the function's loads and stores.
+void addDeviceChecks(Body &body);
 
 /// Replaces the vendor's intrinsics and library calls.
 llvm::Error replaceDeviceCalls(Body &body);
@@ -50,17 +85,28 @@ llvm::Value *buildMathCall(llvm::IRBuilder<> &b, llvm::CallInst &call);
 void placeSharedVariables(llvm::Module &module,
                           llvm::MutableArrayRef<Body> bodies);
 
+/// Whether `instruction` may be waiting for another thread to change memory.
+bool mayPoll(const llvm::Instruction &instruction);
+
 /// Makes loops that poll memory let other threads run.
 void addYields(Body &body);
 
-/// Numbers the sites, so that the scheduler can tell which lanes run together.
-void orderSites(Body &body);
+/// Numbers the calls of emulations, and has the thread record each as it comes.
+void recordSites(Body &body, SiteTable &sites);
 
 /// Builds the `KernelInfo` of a kernel, with the function that it points to.
-llvm::Constant *describeKernel(Body &kernel, const Chip &chip, bool needsFibers,
-                               uint64_t localBytes);
+llvm::Constant *describeKernel(Body &kernel, const Chip &chip);
+
+/// `variables` are those that the device code itself defined.
+void defineImage(llvm::Module &module, llvm::StringRef symbol, const Chip &chip,
+                 bool hasChecks, llvm::ArrayRef<llvm::Constant *> kernels,
+                 llvm::ArrayRef<llvm::GlobalVariable *> variables);
 
 llvm::Constant *createString(llvm::Module &module, llvm::StringRef text);
+
+/// A `List` of `elements`.
+llvm::Constant *createList(llvm::Module &module,
+                           llvm::ArrayRef<llvm::Constant *> elements);
 
 } // namespace klsim
 

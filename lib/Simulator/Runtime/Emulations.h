@@ -27,6 +27,10 @@ inline Word makePair(Word first, Word second) {
   return (first & UINT32_MAX) | (second << 32);
 }
 
+/// Tells the checks that this thread ran a fence, or a barrier with `lanes`.
+void noteFence();
+Word noteWarpSync(Word lanes);
+
 std::span<const Emulation> getPTXEmulations();
 std::span<const Emulation> getAMDEmulations();
 std::span<const Emulation> getPrintfEmulations();

@@ -1,198 +1,43 @@
-// The runtime calls, with the C types of the vendors' headers. The C++ compiler
-// decides how they are passed, so host code that gets the ABI wrong fails here.
+// What every call has in common: its name, the last error, and the trace.
 
-#include "Device.h"
-#include "KernelLaunch/Simulator/Runtime.h"
+#include "Calls.h"
+#include "HostChecks.h"
+#include "Report.h"
 
-#include <cstring>
-#include <span>
+#include <algorithm>
+#include <bit>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
 
-using namespace mlir::kl;
 using namespace klsim;
-using enum Device::Resource;
 
-namespace {
-struct Dim3 {
-  uint32_t x;
-  uint32_t y;
-  uint32_t z;
+HostThread &HostThread::get() {
+  // Exit handlers make calls after a thread's own objects are destroyed.
+  static thread_local constinit HostThread thread;
+  return thread;
+}
 
-  operator Dims() const { return {x, y, z}; }
-};
-
-struct Wrapper {
-  uint32_t magic;
-  uint32_t version;
-  const Image *image;
-};
-
-struct LaunchAttribute {
-  enum Id : uint32_t { Cooperative = 2, Cluster = 4, Programmatic = 6 } id;
-  union alignas(8) {
-    std::array<char, 64> padding;
-    int enabled;
-    Dim3 cluster;
+static Settings &getMutableSettings() {
+  auto read = [](const char *name, uint64_t otherwise) {
+    const char *text = std::getenv(name);
+    return text ? std::strtoull(text, nullptr, 10) : otherwise;
   };
-};
-
-struct LaunchConfig {
-  Dim3 grid;
-  Dim3 block;
-  size_t sharedBytes;
-  void *stream;
-  const LaunchAttribute *attributes;
-  uint32_t attributeCount;
-};
-} // namespace
-
-static const Image *registerImage(const Wrapper *wrapper) {
-  const Chip *chip = findChip(wrapper->image->chip);
-  uint32_t magic = chip->vendor == Vendor::NVIDIA ? 0x466243B1 : 0x48495046;
-  return wrapper->magic == magic && wrapper->version == 1 ? wrapper->image
-                                                          : nullptr;
+  static Settings settings = {
+      .trace = read("KL_SIM_TRACE", 0) != 0,
+      .seed = read("KL_SIM_SEED", 0),
+      .devices = static_cast<unsigned>(
+          std::clamp<uint64_t>(read("KL_SIM_DEVICES", 1), 1, maxDevices))};
+  return settings;
 }
 
-static void registerFunction(const Image *image, const void *key, const char *,
-                             const char *name) {
-  if (image)
-    Device::get()->addKernel(*image, key, name);
+const Settings &klsim::getSettings() { return getMutableSettings(); }
+
+void klsim::configure(const Settings &settings) {
+  getMutableSettings() = settings;
 }
 
-static void unregisterImage(const Image *image) {
-  if (image)
-    Device::get()->removeKernels(*image);
-}
-
-template <bool Cooperative, typename Size>
-static Status launchKernel(const void *key, Dim3 grid, Dim3 block,
-                           void **arguments, Size sharedBytes, void *stream) {
-  return Device::get()->launch(key,
-                               {.grid = grid,
-                                .block = block,
-                                .cooperative = Cooperative,
-                                .dynamicSharedBytes = sharedBytes,
-                                .arguments = arguments},
-                               stream);
-}
-
-static Status launchExtended(const LaunchConfig *config, const void *key,
-                             void **arguments) {
-  Launch launch = {.grid = config->grid,
-                   .block = config->block,
-                   .dynamicSharedBytes = config->sharedBytes,
-                   .arguments = arguments};
-  for (const LaunchAttribute &attribute :
-       std::span(config->attributes, config->attributeCount)) {
-    if (attribute.id == LaunchAttribute::Cluster) {
-      launch.cluster = attribute.cluster;
-      launch.hasCluster = true;
-    } else if (attribute.id == LaunchAttribute::Cooperative) {
-      launch.cooperative = attribute.enabled != 0;
-    } else if (attribute.id != LaunchAttribute::Programmatic) {
-      return Status::InvalidValue;
-    }
-  }
-  return Device::get()->launch(key, launch, config->stream);
-}
-
-/// Fills only the first member of `cudaFuncAttributes`.
-static Status getFunctionAttributes(size_t *staticSharedBytes,
-                                    const void *key) {
-  Device::Access device = Device::get();
-  const Device::Kernel *kernel = device->findKernel(key);
-  if (!kernel)
-    return Status::InvalidDeviceFunction;
-  *staticSharedBytes = kernel->info->staticSharedBytes;
-  return Status::Success;
-}
-
-static Status setFunctionAttribute(const void *key, int attribute, int value) {
-  constexpr int maxDynamicShared = 8;
-  constexpr int nonPortableCluster = 14;
-  Device::Access device = Device::get();
-  Device::Kernel *kernel = device->findKernel(key);
-  if (!kernel)
-    return Status::InvalidDeviceFunction;
-  if (attribute == nonPortableCluster)
-    kernel->optIns.largeClusters = value != 0;
-  else if (attribute == maxDynamicShared && value >= 0 &&
-           value + static_cast<int64_t>(kernel->info->staticSharedBytes) <=
-               kernel->chip->maxSharedBytes)
-    kernel->optIns.dynamicSharedBytes = value;
-  else
-    return Status::InvalidValue;
-  return Status::Success;
-}
-
-static Status getDevice(int *number) {
-  *number = 0;
-  return Status::Success;
-}
-
-static Status getDeviceAttribute(int *value, int attribute, int number) {
-  constexpr int maxSharedWithOptIn = 97;
-  const Chip *chip = Device::get()->chip;
-  if (attribute != maxSharedWithOptIn || number != 0 || !chip)
-    return Status::InvalidValue;
-  *value = static_cast<int>(chip->maxSharedBytes);
-  return Status::Success;
-}
-
-/// Does `work` if the device and `stream` can take it.
-template <typename Work>
-static Status enqueue(void *stream, Work work) {
-  Device::Access device = Device::get();
-  Status status = device->checkQueue(stream);
-  return status == Status::Success ? work(*device.device) : status;
-}
-
-static Status synchronize(void *stream) {
-  return Device::get()->checkQueue(stream);
-}
-
-static Status allocate(void **memory, size_t bytes, void *stream) {
-  return enqueue(stream, [&](Device &device) {
-    return device.create(Memory, bytes, memory);
-  });
-}
-
-static Status release(void *memory, void *stream) {
-  return enqueue(stream, [&](Device &device) {
-    return memory ? device.destroy(Memory, memory) : Status::Success;
-  });
-}
-
-static Status copy(void *target, const void *source, size_t bytes, int,
-                   void *stream) {
-  return enqueue(stream, [&](Device &) {
-    std::memmove(target, source, bytes);
-    return Status::Success;
-  });
-}
-
-static Status fill(void *target, int byte, size_t bytes, void *stream) {
-  return enqueue(stream, [&](Device &) {
-    std::memset(target, byte, bytes);
-    return Status::Success;
-  });
-}
-
-template <Device::Resource Kind>
-static Status create(void **handle) {
-  return Device::get()->create(Kind, 1, handle);
-}
-
-template <Device::Resource Kind>
-static Status destroy(void *handle) {
-  return Device::get()->destroy(Kind, handle);
-}
-
-static Status recordEvent(void *event, void *stream) {
-  return enqueue(stream,
-                 [&](Device &device) { return device.check(Event, event); });
-}
-
-static const char *describe(Status status) {
+static const char *describeStatus(Status status) {
   switch (status) {
   case Status::Success:
     return "no error";
@@ -202,10 +47,18 @@ static const char *describe(Status status) {
     return "out of memory";
   case Status::InvalidConfiguration:
     return "invalid launch configuration";
+  case Status::InvalidSymbol:
+    return "the variable is not registered";
+  case Status::MissingConfiguration:
+    return "the launch has no configuration";
   case Status::InvalidDeviceFunction:
-    return "the kernel is not registered";
+    return "the kernel is not registered with the simulator";
+  case Status::InvalidDevice:
+    return "there is no such device";
   case Status::InvalidHandle:
     return "invalid stream or event";
+  case Status::NotReady:
+    return "the work is not done yet";
   case Status::LaunchOutOfResources:
     return "the launch needs too many resources";
   case Status::Assert:
@@ -220,55 +73,142 @@ static const char *describe(Status status) {
   return "unknown error";
 }
 
-template <typename Function>
-static void *address(Function *function) {
-  return reinterpret_cast<void *>(function);
+//===----------------------------------------------------------------------===//
+// Calls that are another call in a different form
+//===----------------------------------------------------------------------===//
+
+template <auto Launcher>
+static Status perThread(const void *key, Dim3 grid, Dim3 block,
+                        void **arguments, size_t sharedBytes,
+                        StreamHandle *stream) {
+  return Launcher(key, grid, block, arguments, sharedBytes,
+                  stream ? stream
+                         : std::bit_cast<StreamHandle *>(uintptr_t(2)));
 }
 
-static void *findRuntimeCall(std::string_view name, bool isHIP) {
-  if (name == "LaunchCooperativeKernel")
-    return isHIP ? address(launchKernel<true, uint32_t>)
-                 : address(launchKernel<true, size_t>);
-  if (name == "RegisterFatBinaryEnd")
-    return isHIP ? nullptr : address(+[](const Image *) {});
-  static const std::unordered_map<std::string_view, void *> calls = {
-      {"RegisterFatBinary", address(registerImage)},
-      {"RegisterFunction", address(registerFunction)},
-      {"UnregisterFatBinary", address(unregisterImage)},
-      {"LaunchKernel", address(launchKernel<false, size_t>)},
-      {"LaunchKernelExC", address(launchExtended)},
-      {"FuncGetAttributes", address(getFunctionAttributes)},
-      {"FuncSetAttribute", address(setFunctionAttribute)},
-      {"GetDevice", address(getDevice)},
-      {"DeviceGetAttribute", address(getDeviceAttribute)},
-      {"DeviceSynchronize", address(+[] { return synchronize(nullptr); })},
-      {"StreamSynchronize", address(synchronize)},
-      {"MallocAsync", address(allocate)},
-      {"FreeAsync", address(release)},
-      {"MemcpyAsync", address(copy)},
-      {"MemsetAsync", address(fill)},
-      {"StreamCreate", address(create<Stream>)},
-      {"StreamDestroy", address(destroy<Stream>)},
-      {"EventCreateWithFlags", address(create<Event>)},
-      {"EventDestroy", address(destroy<Event>)},
-      {"EventRecord", address(recordEvent)},
-      {"StreamWaitEvent", address(+[](void *stream, void *event) {
-         return recordEvent(event, stream);
-       })},
-      {"GetErrorString", address(describe)}};
-  auto found = calls.find(name);
-  return found == calls.end() ? nullptr : found->second;
+template <auto Launcher>
+static Status withNarrowSize(const void *key, Dim3 grid, Dim3 block,
+                             void **arguments, uint32_t sharedBytes,
+                             StreamHandle *stream) {
+  return Launcher(key, grid, block, arguments, sharedBytes, stream);
 }
 
-void *klsim::findSymbol(std::string_view name) {
-  if (name.starts_with(emulationPrefix)) {
-    const Emulation *emulation =
-        findEmulation(name.substr(emulationPrefix.size()));
-    return emulation ? emulation->function : nullptr;
+static Status createBlockingStream(StreamHandle **stream) {
+  return createStream(stream, 0);
+}
+static Status createTimedEvent(Event **event) { return createEvent(event, 0); }
+static void endRegistration(const Image *) {}
+static bool initializeModule(const Image *) { return true; }
+static void setNextSite(const Site *site) { HostThread::get().nextSite = site; }
+
+// These give an `int`, which unlike a `Status` does not become the last error.
+static int peekAtLastError() {
+  return static_cast<int>(HostThread::get().lastError);
+}
+static int takeLastError() {
+  return static_cast<int>(
+      std::exchange(HostThread::get().lastError, Status::Success));
+}
+
+//===----------------------------------------------------------------------===//
+// The trace
+//===----------------------------------------------------------------------===//
+
+static std::string show(std::integral auto number) { return concat(number); }
+static std::string show(Dim3 dims) {
+  return concat('(', dims.x, ", ", dims.y, ", ", dims.z, ')');
+}
+static std::string show(StreamHandle *stream) { return describeStream(stream); }
+static std::string show(Event *event) { return describeEvent(event); }
+static std::string show(const void *address) {
+  return describePointer(address);
+}
+static std::string show(void (*)(void *)) { return "a function"; }
+
+/// What the call will write there.
+template <typename Value>
+static constexpr bool isOutput =
+    std::is_pointer_v<Value> &&
+    (std::is_pointer_v<std::remove_pointer_t<Value>> ||
+     std::is_same_v<Value, int *> || std::is_same_v<Value, size_t *> ||
+     std::is_same_v<Value, Dim3 *>);
+
+template <typename... Arguments>
+static Status trace(const char *name, Status (*function)(Arguments...),
+                    Arguments... arguments) {
+  // Inputs are named first, since the call may destroy them.
+  std::string inputs;
+  std::string outputs;
+  auto add = [](std::string &list, const std::string &item) {
+    list += (list.empty() ? "" : ", ") + item;
+  };
+  (
+      [&] {
+        if constexpr (!isOutput<Arguments>)
+          add(inputs, show(arguments));
+      }(),
+      ...);
+  std::string detail;
+  HostThread::get().traceDetail = &detail;
+  Status status = function(arguments...);
+  if (status != Status::Success)
+    outputs = concat("error ", static_cast<int>(status), ": ",
+                     describeStatus(status));
+  else if (detail.empty())
+    (
+        [&] {
+          if constexpr (isOutput<Arguments>)
+            add(outputs, show(*arguments));
+        }(),
+        ...);
+  std::fputs(concat(name, '(', detail.empty() ? inputs : detail, ')',
+                    outputs.empty() ? "" : " -> ", outputs, '\n')
+                 .c_str(),
+             stderr);
+  return status;
+}
+
+//===----------------------------------------------------------------------===//
+// Entry points
+//===----------------------------------------------------------------------===//
+
+namespace {
+template <size_t Size>
+struct Name {
+  constexpr Name(const char (&literal)[Size]) {
+    std::ranges::copy(literal, text);
   }
-  for (std::string_view prefix : {"cuda", "__cuda", "hip", "__hip"})
-    if (name.starts_with(prefix))
-      return findRuntimeCall(name.substr(prefix.size()),
-                             prefix.ends_with("hip"));
-  return nullptr;
+  char text[Size] = {};
+};
+
+/// A function that returns no status is its own entry point.
+template <Name Symbol, auto Function, typename = decltype(Function)>
+struct Entry {
+  static constexpr auto call = Function;
+};
+
+template <Name Symbol, auto Function, typename... Arguments>
+struct Entry<Symbol, Function, Status (*)(Arguments...)> {
+  static Status call(Arguments... arguments) {
+    HostThread &thread = HostThread::get();
+    thread.site = std::exchange(thread.nextSite, nullptr);
+    Status status = getSettings().trace
+                        ? trace(Symbol.text, Function, arguments...)
+                        : Function(arguments...);
+    if (status != Status::Success && status != Status::NotReady)
+      thread.lastError = status;
+    return status;
+  }
+};
+} // namespace
+
+// The loader may call this before any constructor has run; see Exports.cpp.
+void *klsim::findSymbol(std::string_view name) {
+  void *address = nullptr;
+#define KL_CALL(symbol, function)                                              \
+  address = name == #symbol                                                    \
+                ? reinterpret_cast<void *>(Entry<#symbol, &function>::call)    \
+                : address;
+#include "Calls.def"
+  return address;
 }

@@ -2,11 +2,12 @@
 
 #include "Launch.h"
 
-#include "Scheduler.h"
+#include "KernelChecker.h"
 #include "Workers.h"
 
 #include <algorithm>
 #include <atomic>
+#include <optional>
 
 using namespace mlir::kl;
 using namespace klsim;
@@ -65,16 +66,18 @@ static Status validateCluster(Launch &launch, const OptIns &optIns) {
   return Status::Success;
 }
 
-static bool canBeResident(const Launch &launch) {
-  constexpr int64_t multiprocessors = 128;
-  constexpr int64_t blocksPerMultiprocessor = 32;
+int64_t klsim::getResidentBlocks(const Launch &launch) {
+  constexpr int64_t mostBlocks = 32;
+  const Chip &chip = *launch.chip;
   auto shared = static_cast<int64_t>(launch.kernel->staticSharedBytes +
                                      launch.dynamicSharedBytes);
-  int64_t resident =
-      multiprocessors *
-      std::min({blocksPerMultiprocessor,
-                launch.chip->residentThreads / volume(launch.block),
-                launch.chip->maxSharedBytes / std::max<int64_t>(shared, 1)});
+  int64_t warps = (volume(launch.block) + chip.waveSize - 1) / chip.waveSize;
+  return std::min({mostBlocks, chip.residentThreads / (warps * chip.waveSize),
+                   chip.maxSharedBytes / std::max<int64_t>(shared, 1)});
+}
+
+static bool canBeResident(const Launch &launch) {
+  int64_t resident = multiprocessors * getResidentBlocks(launch);
   return isWithin(launch.grid, {resident, resident, resident}) &&
          volume(launch.grid) <= resident;
 }
@@ -93,29 +96,55 @@ Status klsim::validate(Launch &launch, const OptIns &optIns) {
   return Status::Success;
 }
 
-Status klsim::run(const Launch &launch) {
+static Status runClustersOfGrid(const Launch &launch) {
   int64_t clusters = volume(launch.grid) / volume(launch.cluster);
   if (launch.cooperative || clusters == 1)
     return runClusters(launch, 0, clusters);
 
-  // Clusters start in order, as a kernel that waits for earlier blocks expects.
-  // Blocks that never wait go in batches, so that cores write apart.
-  int64_t batch = launch.kernel->needsFibers
-                      ? 1
-                      : std::clamp<int64_t>(clusters / 256, 1, 64);
+  // Blocks that never wait go in batches, which saves on setting each up.
+  int64_t size =
+      launch.runsInTurn() ? std::clamp<int64_t>(clusters / 64, 1, 256) : 1;
+  int64_t batches = (clusters + size - 1) / size;
+  // A kernel that waits for earlier blocks expects them to start first.
+  uint64_t seed = launch.kernel->polls ? 0 : launch.seed;
+  auto first = static_cast<int64_t>((seed * 0x9E3779B97F4A7C15 >> 1) % batches);
+  bool ascends = seed % 2 == 0;
+
   std::atomic<int64_t> next = 0;
   std::atomic<Status> outcome = Status::Success;
-  runOnAllCores([&] {
-    for (int64_t first = next.fetch_add(batch); first < clusters;
-         first = next.fetch_add(batch))
-      for (int64_t cluster = first; cluster < std::min(first + batch, clusters);
-           ++cluster) {
-        if (outcome.load(std::memory_order_relaxed) != Status::Success)
-          return;
-        if (Status status = runClusters(launch, cluster, 1);
-            status != Status::Success)
-          outcome = status;
-      }
-  });
+  auto drain = [&] {
+    for (int64_t turn = next++; turn < batches && outcome == Status::Success;
+         turn = next++) {
+      int64_t start =
+          (ascends ? first + turn : first + batches - turn) % batches * size;
+      if (Status status =
+              runClusters(launch, start, std::min(size, clusters - start));
+          status != Status::Success)
+        outcome = status;
+    }
+  };
+  // On one core, the same input always gives the same report.
+  if (launch.checker)
+    drain();
+  else
+    runOnAllCores(drain);
   return outcome;
+}
+
+Status klsim::run(Launch &launch, const Work &work) {
+  launch.work = &work;
+  std::optional<KernelChecker> checker;
+  if (launch.kernel->accessGranule != 0 && areChecksOn)
+    launch.checker = &checker.emplace(launch);
+  if (!launch.cooperative)
+    return runClustersOfGrid(launch);
+  // NVIDIA's driver gives its grid barrier two words.
+  std::array<uint32_t, 2> workspace = {8, 0};
+  launch.gridWorkspace = &workspace;
+  BufferPtr buffer = Heap::get().adopt(
+      Buffer::Kind::Variable, reinterpret_cast<char *>(&workspace),
+      sizeof(workspace), "the grid's workspace");
+  Status status = runClustersOfGrid(launch);
+  Heap::get().release(buffer, /*lingers=*/false);
+  return status;
 }

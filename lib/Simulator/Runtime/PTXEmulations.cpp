@@ -112,6 +112,7 @@ static Word mapa(Word address, Word rank) {
 
 static Word fence() {
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  noteFence();
   return 0;
 }
 
@@ -149,7 +150,7 @@ std::span<const Emulation> klsim::getPTXEmulations() {
     emulate("llvm.nvvm.vote.uni.sync", Fibers, voteUniform),
     emulate("llvm.nvvm.match.any.sync", Fibers, matchAny),
     emulate("llvm.nvvm.activemask", Convergence, +[] { return converge(0).lanes; }),
-    emulate("llvm.nvvm.bar.warp.sync", Fibers, +[](Word members) { return meet(members, BarWarp, 0).lanes; }),
+    emulate("llvm.nvvm.bar.warp.sync", Fibers, +[](Word members) { return noteWarpSync(meet(members, BarWarp, 0).lanes); }),
     emulate("llvm.nvvm.redux.sync.add", Fibers, redux<uint32_t, add>),
     emulate("llvm.nvvm.redux.sync.min", Fibers, redux<int32_t, min>),
     emulate("llvm.nvvm.redux.sync.max", Fibers, redux<int32_t, max>),
@@ -171,6 +172,9 @@ std::span<const Emulation> klsim::getPTXEmulations() {
     emulate("llvm.nvvm.barrier.cluster.arrive", Fibers, clusterArrive),
     emulate("llvm.nvvm.barrier.cluster.arrive.relaxed", Fibers, clusterArrive),
     emulate("llvm.nvvm.barrier.cluster.wait", Fibers, clusterWait),
+    // Work on a stream never overlaps here, so there is nothing to wait for.
+    emulate("llvm.nvvm.griddepcontrol.wait", Nothing, +[] { return Word(); }),
+    emulate("llvm.nvvm.griddepcontrol.launch.dependents", Nothing, +[] { return Word(); }),
     emulate("llvm.nvvm.mapa", Fibers, mapa),
     emulate("llvm.nvvm.mapa.shared.cluster", Fibers, mapa),
     emulate("llvm.nvvm.membar.cta", Nothing, fence),

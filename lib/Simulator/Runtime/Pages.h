@@ -14,7 +14,8 @@ public:
   Pages &operator=(const Pages &) = delete;
   ~Pages() { release(); }
 
-  /// At least `bytes` with unspecified contents, or null.
+  /// At least `bytes`, which start as zeros when the area is new. Null if there
+  /// is no room.
   char *reserve(size_t bytes) {
     if (start && bytes <= size)
       return start;
@@ -23,19 +24,25 @@ public:
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping == MAP_FAILED)
       return nullptr;
-    // A huge page would commit the unused part of many stacks.
-    madvise(mapping, bytes, MADV_NOHUGEPAGE);
     size = bytes;
     return start = static_cast<char *>(mapping);
   }
 
-private:
+  /// For an area of which little is touched.
+  void avoidHugePages() { madvise(start, size, MADV_NOHUGEPAGE); }
+
   void release() {
     if (start)
       munmap(start, size + 1);
     start = nullptr;
   }
 
+  char *get() const { return start; }
+  bool contains(const char *address) const {
+    return start && static_cast<size_t>(address - start) < size;
+  }
+
+private:
   char *start = nullptr;
   size_t size = 0;
 };

@@ -1,6 +1,7 @@
 // Device `printf`: NVIDIA's packed buffer, and AMD's messages to the host.
 
 #include "Emulations.h"
+#include "Report.h"
 
 #include <cstdio>
 #include <cstring>
@@ -48,7 +49,8 @@ static void appendArgument(std::string &text, std::string_view written,
     text += conversion == "%%" ? "%" : conversion;
 }
 
-static void print(std::string_view format, const ArgumentReader &next) {
+static std::string formatText(std::string_view format,
+                              const ArgumentReader &next) {
   std::string text;
   while (!format.empty()) {
     size_t start = std::min(format.find('%'), format.size());
@@ -60,54 +62,68 @@ static void print(std::string_view format, const ArgumentReader &next) {
     appendArgument(text, format.substr(0, end + 1), next);
     format.remove_prefix(end + 1);
   }
-  text += format;
-  // One write, so that the lines of two blocks never mix.
-  std::fwrite(text.data(), 1, text.size(), stdout);
+  return text += format;
 }
 
 static Word printPacked(Word format, Word buffer) {
   size_t offset = 0;
-  print(toPointer<char>(format), [&](size_t bytes) {
+  bufferDeviceOutput(formatText(toPointer<char>(format), [&](size_t bytes) {
     Word value = 0;
     offset = (offset + bytes - 1) / bytes * bytes;
     if (buffer != 0)
       std::memcpy(&value, toPointer<char>(buffer) + offset, bytes);
     offset += bytes;
     return value;
-  });
+  }));
   return 0;
 }
 
 /// The format, then the arguments. No thread waits in the middle of a message.
 static thread_local std::vector<Word> message;
 
-static Word appendToMessage(std::span<const Word> words, Word isLast) {
+/// What a message's first call returns, and each later one is given.
+enum Destination : uint8_t { StandardOutput, StandardError };
+
+static Word appendToMessage(Word destination, std::span<const Word> words,
+                            Word isLast) {
   message.insert(message.end(), words.begin(), words.end());
-  if (isLast && !message.empty()) {
-    size_t index = 1;
-    print(toPointer<char>(message.front()), [&](size_t) {
-      return index < message.size() ? message[index++] : 0;
-    });
-    message.clear();
-  }
-  return 0;
+  if (!isLast || message.empty())
+    return destination;
+  size_t index = 1;
+  std::string text = formatText(toPointer<char>(message.front()), [&](size_t) {
+    return index < message.size() ? message[index++] : 0;
+  });
+  message.clear();
+  if (destination == StandardOutput)
+    bufferDeviceOutput(text);
+  else
+    std::fputs(text.c_str(), stderr);
+  return destination;
 }
 
-static Word appendString(Word, Word text, Word, Word isLast) {
-  return appendToMessage({&text, 1}, isLast);
+static Word appendString(Word destination, Word text, Word, Word isLast) {
+  return appendToMessage(destination, {&text, 1}, isLast);
 }
 
-static Word appendArguments(Word, Word count, Word a, Word b, Word c, Word d,
-                            Word e, Word f, Word g, Word isLast) {
+static Word appendArguments(Word destination, Word count, Word a, Word b,
+                            Word c, Word d, Word e, Word f, Word g,
+                            Word isLast) {
   const Word words[] = {a, b, c, d, e, f, g};
-  return appendToMessage({words, std::min(count, std::size(words))}, isLast);
+  return appendToMessage(destination,
+                         {words, std::min(count, std::size(words))}, isLast);
 }
 
 std::span<const Emulation> klsim::getPrintfEmulations() {
   static const Emulation all[] = {
       emulate("vprintf", Needs::Nothing, printPacked),
       emulate(
-          "__ockl_printf_begin", Needs::Nothing, +[](Word) { return Word(); }),
+          "__ockl_printf_begin", Needs::Nothing,
+          +[](Word) { return Word(StandardOutput); }),
+      emulate(
+          "__ockl_fprintf_stderr_begin", Needs::Nothing,
+          +[] { return Word(StandardError); }),
+      emulate("__ockl_fprintf_append_string_n", Needs::Nothing, appendString),
+      emulate("__ockl_fprintf_append_args", Needs::Nothing, appendArguments),
       emulate("__ockl_printf_append_string_n", Needs::Nothing, appendString),
       emulate("__ockl_printf_append_args", Needs::Nothing, appendArguments)};
   return all;

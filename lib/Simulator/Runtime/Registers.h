@@ -40,6 +40,9 @@ public:
     auto &registers = state.registers;
     registers[ClusterRank] = rank;
     registers[ClusterBlocks] = mlir::kl::volume(launch.cluster);
+    auto workspace = reinterpret_cast<uintptr_t>(launch.gridWorkspace);
+    registers[GridWorkspace] = workspace >> 32;
+    registers[GridWorkspace + 1] = workspace;
     registers[WarpSize] = launch.chip->waveSize;
     registers[DynamicSharedBytes] = launch.dynamicSharedBytes;
     for (size_t axis = 0; axis < 3; ++axis) {
@@ -60,7 +63,7 @@ public:
   }
 
   /// Makes `state` that of the block's next thread.
-  static void advance(ThreadState &state) {
+  static void advanceThread(ThreadState &state) {
     auto &registers = state.registers;
     for (size_t axis = 0; axis < 3; ++axis) {
       if (++registers[ThreadId + axis] < registers[BlockSize + axis])
@@ -71,6 +74,24 @@ public:
       registers[Lane] = 0;
       ++registers[Warp];
     }
+  }
+
+  /// Makes `state` that of the next block, in a launch without clusters.
+  static void advanceBlock(ThreadState &state) {
+    auto &registers = state.registers;
+    for (size_t axis = 0; axis < 3; ++axis) {
+      uint32_t next = registers[BlockId + axis] + 1;
+      registers[BlockId + axis] = registers[ClusterId + axis] =
+          next < registers[GridSize + axis] ? next : 0;
+      if (next < registers[GridSize + axis])
+        break;
+    }
+  }
+
+  static uint32_t getBlockNumber(const ThreadState &state) {
+    const uint32_t *id = &state.registers[BlockId];
+    const uint32_t *size = &state.registers[GridSize];
+    return (((id[2] * size[1]) + id[1]) * size[0]) + id[0];
   }
 
 private:

@@ -3,103 +3,22 @@
 
 #include "Scheduler.h"
 
-#include "Pages.h"
+#include "KernelChecker.h"
 #include "Registers.h"
+#include "Report.h"
 
 #include <boost/context/detail/fcontext.hpp>
 
-#include <bit>
-#include <cstdio>
 #include <cstring>
-#include <utility>
-#include <vector>
+#include <random>
 
-using namespace mlir::kl;
 using namespace klsim;
+using mlir::kl::volume;
 // Boost's owning fiber type unwinds a fiber that is abandoned, as they are
 // after a fault, and kernels cannot be unwound.
 namespace context = boost::context::detail;
 
 namespace {
-struct Barrier {
-  Tally pending;
-  /// Of the round that opened last.
-  Tally result;
-  unsigned count = 0;
-  unsigned round = 0;
-
-  /// One thread's arrival.
-  struct Ticket {
-    Barrier *barrier = nullptr;
-    unsigned round = 0;
-
-    bool isPending() const { return barrier && barrier->round == round; }
-  };
-
-  Ticket arrive(bool vote) {
-    ++pending.arrived;
-    pending.votes += vote;
-    return {this, round};
-  }
-
-  bool openIfComplete(unsigned liveThreads) {
-    if (pending.arrived == 0 || pending.arrived < (count ? count : liveThreads))
-      return false;
-    result = std::exchange(pending, {});
-    ++round;
-    return true;
-  }
-};
-using Ticket = Barrier::Ticket;
-
-struct Cluster {
-  Barrier barrier;
-  unsigned liveThreads = 0;
-  char *shared = nullptr;
-};
-
-struct Block {
-  std::array<Barrier, 16> barriers;
-  unsigned liveThreads = 0;
-  Cluster *cluster = nullptr;
-};
-
-struct Thread;
-
-/// Each live lane is in one of the four sets.
-struct WarpState {
-  Thread *threads = nullptr;
-  uint64_t ready = 0;
-  uint64_t meeting = 0;
-  uint64_t converging = 0;
-  uint64_t atBarrier = 0;
-  std::array<uint64_t, 64> offered;
-  std::array<uint64_t, 64> delivered;
-
-  uint64_t live() const { return ready | meeting | converging | atBarrier; }
-};
-
-struct Thread {
-  ThreadState state;
-  context::fcontext_t fiber;
-  WarpState *warp;
-  Block *block;
-  /// The lanes that it waits for, and once released, those that came.
-  uint64_t members;
-  uint32_t operation;
-  Ticket blockTicket;
-  Ticket clusterTicket;
-  const Ticket *awaited;
-
-  unsigned lane() const { return state.registers[Lane]; }
-};
-
-template <typename Visit>
-void forEachLane(uint64_t lanes, Visit visit) {
-  for (; lanes != 0; lanes &= lanes - 1)
-    visit(static_cast<unsigned>(std::countr_zero(lanes)));
-}
-
 class Scheduler {
 public:
   Status run(const Launch &toRun, int64_t first, int64_t count);
@@ -111,15 +30,25 @@ public:
   }
   void leave() { home = context::jump_fcontext(home, nullptr).fctx; }
 
+  Barrier::Ticket arrive(Barrier &barrier, bool vote);
+  bool openIfComplete(Barrier &barrier, size_t live, size_t all,
+                      const Thread *members);
+
   const Launch *launch = nullptr;
   Thread *running = nullptr;
   size_t sharedStride = 0;
   Status outcome = Status::Success;
+  Barrier gridBarrier;
 
 private:
   bool createThreads(const LaunchRegisters &registers, int64_t first,
                      int64_t count);
+  void createBlock(Block &block, ThreadState state, WarpState *&nextWarp,
+                   char *&stack);
   bool runWarp(WarpState &warp);
+  bool openBarriers();
+  void offerCore();
+  Status reportDeadlock();
   static void threadMain(context::transfer_t start);
 
   context::fcontext_t home = nullptr;
@@ -127,34 +56,62 @@ private:
   std::vector<WarpState> warps;
   std::vector<Block> blocks;
   std::vector<Cluster> clusters;
+  size_t threadsPerBlock = 0;
+  size_t stackBytes = 0;
+  /// For a kernel of plain loops: the blocks that its one fiber runs in turn.
+  int64_t blocksInTurn = 1;
   Pages stacks;
   Pages sharedMemory;
+  Time now = 0;
+  std::minstd_rand random;
+  uint64_t yields = 0;
 };
 } // namespace
 
 /// A plain pointer, which unlike the object costs no check on each use.
 static thread_local Scheduler *active = nullptr;
 
-static void report(const Launch &launch, const ThreadState &state,
-                   std::string_view message) {
-  const uint32_t *block = &state.registers[BlockId];
-  std::fflush(stdout);
-  std::fprintf(stderr, "error: in kernel '%s', block (%u, %u, %u): %.*s\n",
-               launch.kernel->name, block[0], block[1], block[2],
-               static_cast<int>(message.size()), message.data());
-}
-
 void Scheduler::threadMain(context::transfer_t start) {
   Scheduler &scheduler = *active;
   scheduler.home = start.fctx;
   Thread &self = *scheduler.running;
-  scheduler.launch->kernel->run(&self.state, scheduler.launch->arguments);
-  --self.block->liveThreads;
+  const Launch &launch = *scheduler.launch;
+  for (int64_t left = scheduler.blocksInTurn;;
+       LaunchRegisters::advanceBlock(self.state)) {
+    launch.kernel->run(&self.state, launch.parameters.data());
+    if (--left == 0)
+      break;
+  }
+  self.hasExited = true;
   --self.block->cluster->liveThreads;
-  // Having exited, it must not also count as having arrived.
-  if (self.clusterTicket.isPending())
-    --self.clusterTicket.barrier->pending.arrived;
+  if (--self.block->liveThreads == 0 && launch.checker)
+    launch.checker->checkExit(*self.block);
   scheduler.leave();
+}
+
+void Scheduler::createBlock(Block &block, ThreadState state,
+                            WarpState *&nextWarp, char *&stack) {
+  uint32_t firstNumber =
+      LaunchRegisters::getBlockNumber(state) * threadsPerBlock;
+  WarpState *warp = nullptr;
+  for (size_t index = 0; index < threadsPerBlock; ++index) {
+    Thread &thread = block.threads[index];
+    if (state.registers[Lane] == 0) {
+      warp = nextWarp++;
+      warp->threads = &thread;
+      warp->ready = warp->meeting = warp->converging = warp->atBarrier =
+          warp->synced = 0;
+      warp->seen.clear();
+    }
+    stack += stackBytes;
+    thread = {.state = state,
+              .fiber = context::make_fcontext(stack, stackBytes, threadMain),
+              .warp = warp,
+              .block = &block,
+              .numberInGrid = static_cast<uint32_t>(firstNumber + index)};
+    warp->lanes = warp->ready |= uint64_t(1) << thread.lane();
+    LaunchRegisters::advanceThread(state);
+  }
 }
 
 bool Scheduler::createThreads(const LaunchRegisters &registers, int64_t first,
@@ -162,53 +119,43 @@ bool Scheduler::createThreads(const LaunchRegisters &registers, int64_t first,
   const KernelInfo &kernel = *launch->kernel;
   unsigned waveSize = launch->chip->waveSize;
   size_t perCluster = volume(launch->cluster);
-  size_t perBlock = kernel.needsFibers ? volume(launch->block) : 1;
+  blocksInTurn = launch->runsInTurn() ? std::exchange(count, 1) : 1;
+  threadsPerBlock = kernel.needsFibers ? volume(launch->block) : 1;
   clusters.assign(count, {});
   blocks.assign(count * perCluster, {});
-  threads.resize(blocks.size() * perBlock);
-  warps.resize(blocks.size() * ((perBlock + waveSize - 1) / waveSize));
+  threads.resize(blocks.size() * threadsPerBlock);
+  warps.resize(blocks.size() * ((threadsPerBlock + waveSize - 1) / waveSize));
 
   // The odd lines keep the tops of the stacks out of each other's cache sets.
-  size_t stackBytes =
-      (((256 << 10) + (2 * kernel.localBytes)) | 4095) + 1 + 320;
+  stackBytes = (((256 << 10) + (2 * kernel.localBytes)) | 4095) + 1 + 320;
   size_t sharedBytes = kernel.dynamicSharedOffset + launch->dynamicSharedBytes;
   sharedStride = (sharedBytes | 1023) + 1;
+  char *oldStacks = stacks.get();
   char *stack = stacks.reserve(stackBytes * threads.size());
   char *shared = sharedMemory.reserve(sharedStride * blocks.size());
   if (!stack || !shared)
     return false;
+  if (stack != oldStacks)
+    stacks.avoidHugePages();
 
-  Thread *thread = threads.data();
   WarpState *nextWarp = warps.data();
-  WarpState *warp = nullptr;
   for (size_t index = 0; index < blocks.size(); ++index) {
     Block &block = blocks[index];
-    block.liveThreads = perBlock;
+    block.liveThreads = threadsPerBlock;
+    block.threads = &threads[index * threadsPerBlock];
     block.cluster = &clusters[index / perCluster];
-    block.cluster->liveThreads += perBlock;
+    block.cluster->liveThreads += threadsPerBlock;
+    block.cluster->blocks = &blocks[index / perCluster * perCluster];
     ThreadState state = registers.getFirstThread(
         first + static_cast<int64_t>(index / perCluster),
         static_cast<int64_t>(index % perCluster));
     state.shared = shared + (index * sharedStride);
-    if (index % perCluster == 0)
-      block.cluster->shared = state.shared;
     // Zeros would hide a kernel that forgets to initialise it.
     std::memset(state.shared, 0xFF, sharedBytes);
-    for (size_t made = 0; made < perBlock; ++made, ++thread) {
-      if (state.registers[Lane] == 0) {
-        warp = nextWarp++;
-        warp->threads = thread;
-        warp->ready = warp->meeting = warp->converging = warp->atBarrier = 0;
-      }
-      stack += stackBytes;
-      *thread = {.state = state,
-                 .fiber = context::make_fcontext(stack, stackBytes, threadMain),
-                 .warp = warp,
-                 .block = &block};
-      warp->ready |= uint64_t(1) << thread->lane();
-      LaunchRegisters::advance(state);
-    }
+    createBlock(block, state, nextWarp, stack);
   }
+  if (launch->checker)
+    launch->checker->start(blocks, shared, sharedStride, stacks, now);
   return true;
 }
 
@@ -232,7 +179,7 @@ static void releaseMeetings(WarpState &warp) {
         present |= uint64_t(1) << lane;
     });
     rest &= ~present;
-    if (present == (first.members & warp.live()))
+    if (present == (first.members & warp.waiting()))
       release(warp, present);
   }
 }
@@ -243,12 +190,12 @@ static void releaseEarliestSite(WarpState &warp) {
   uint32_t earliest = UINT32_MAX;
   uint64_t lanes = 0;
   forEachLane(warp.converging, [&](unsigned lane) {
-    uint32_t site = warp.threads[lane].state.registers[Site];
-    if (site < earliest) {
-      earliest = site;
+    uint32_t order = warp.threads[lane].state.site->order;
+    if (order < earliest) {
+      earliest = order;
       lanes = 0;
     }
-    lanes |= uint64_t(site == earliest) << lane;
+    lanes |= uint64_t(order == earliest) << lane;
   });
   release(warp, lanes);
 }
@@ -263,14 +210,17 @@ bool Scheduler::runWarp(WarpState &warp) {
   });
   bool ran = warp.ready != 0;
   for (bool yielded = false; warp.ready != 0 && !yielded;) {
-    for (uint64_t lanes = std::exchange(warp.ready, 0); lanes != 0;
-         lanes &= lanes - 1) {
-      running = &warp.threads[std::countr_zero(lanes)];
+    int firstLane =
+        launch->seed ? static_cast<int>(random() % launch->chip->waveSize) : 0;
+    for (uint64_t lanes = std::rotr(std::exchange(warp.ready, 0), firstLane);
+         lanes != 0; lanes &= lanes - 1) {
+      running = &warp.threads[(std::countr_zero(lanes) + firstLane) % 64];
       running->fiber = context::jump_fcontext(running->fiber, nullptr).fctx;
       if (outcome != Status::Success)
         return true;
     }
     yielded = warp.ready != 0;
+    yields += std::popcount(warp.ready);
     releaseMeetings(warp);
     if (warp.ready == 0)
       releaseEarliestSite(warp);
@@ -278,33 +228,110 @@ bool Scheduler::runWarp(WarpState &warp) {
   return ran;
 }
 
+Barrier::Ticket Scheduler::arrive(Barrier &barrier, bool vote) {
+  if (barrier.pending.arrived++ == 0) {
+    barrier.first = running;
+    barrier.site = running->state.site;
+  }
+  barrier.pending.votes += vote;
+  return {&barrier, barrier.round};
+}
+
+bool Scheduler::openIfComplete(Barrier &barrier, size_t live, size_t all,
+                               const Thread *members) {
+  unsigned arrived = barrier.pending.arrived;
+  if (arrived == 0 || arrived < (barrier.count ? barrier.count : live))
+    return false;
+  if (launch->checker && barrier.count == 0 && arrived < all)
+    launch->checker->reportAbsence(barrier, members);
+  barrier.result = std::exchange(barrier.pending, {});
+  barrier.openedAt = ++now;
+  ++barrier.round;
+  return true;
+}
+
+bool Scheduler::openBarriers() {
+  bool opened = false;
+  size_t live = 0;
+  for (Block &block : blocks)
+    for (Barrier &barrier : block.barriers)
+      opened |= openIfComplete(barrier, block.liveThreads, threadsPerBlock,
+                               block.threads);
+  size_t perCluster = threads.size() / clusters.size();
+  for (Cluster &cluster : clusters) {
+    const Thread *members = cluster.blocks->threads;
+    // A thread may arrive and exit without waiting, and must not count twice.
+    size_t expected = cluster.liveThreads;
+    for (size_t index = 0;
+         cluster.barrier.pending.arrived != 0 && index < perCluster; ++index)
+      expected +=
+          members[index].hasExited && members[index].clusterTicket.isPending();
+    opened |= openIfComplete(cluster.barrier, expected, perCluster, members);
+    live += cluster.liveThreads;
+  }
+  return openIfComplete(gridBarrier, live, threads.size(), threads.data()) ||
+         opened;
+}
+
+/// What the threads poll for may have to come from another stream.
+void Scheduler::offerCore() {
+  constexpr uint64_t yieldsBetweenOffers = 1 << 16;
+  if (yields < yieldsBetweenOffers)
+    return;
+  yields = 0;
+  KernelChecker *checker = launch->checker;
+  if (checker && !checker->isIdle())
+    return;
+  bool mayChange = Timeline::get().runOtherWork();
+  if (checker && mayChange)
+    checker->resetStall();
+  if (checker && checker->isStalled())
+    checker->reportStall();
+}
+
+Status Scheduler::reportDeadlock() {
+  const Thread *first = nullptr;
+  const Thread *elsewhere = nullptr;
+  for (const Thread &thread : threads) {
+    if (!thread.hasExited && !first)
+      first = &thread;
+    if (!thread.hasExited && !elsewhere &&
+        thread.state.site != first->state.site)
+      elsewhere = &thread;
+  }
+  if (!first)
+    return Status::Success;
+  std::string other =
+      elsewhere ? concat(describe(*launch, elsewhere->state), " waits at ",
+                         describe(elsewhere->state.site))
+                : "the threads that it waits for never come";
+  (launch->checker ? report : print)(
+      first->state.site, "deadlock",
+      {describe(*launch, first->state) + " waits here", other});
+  return Status::LaunchFailure;
+}
+
 Status Scheduler::run(const Launch &toRun, int64_t first, int64_t count) {
   launch = &toRun;
   outcome = Status::Success;
+  gridBarrier = {};
+  yields = 0;
+  random.seed(toRun.seed + first);
   LaunchRegisters registers(toRun);
   if (!createThreads(registers, first, count))
     return Status::LaunchOutOfResources;
   for (bool ran = true; ran;) {
     ran = false;
-    for (WarpState &warp : warps) {
-      ran |= runWarp(warp);
+    size_t firstWarp = toRun.seed ? random() : 0;
+    for (size_t step = 0; step < warps.size(); ++step) {
+      ran |= runWarp(warps[(firstWarp + step) % warps.size()]);
       if (outcome != Status::Success)
         return outcome;
     }
-    for (Block &block : blocks)
-      for (Barrier &barrier : block.barriers)
-        ran |= barrier.openIfComplete(block.liveThreads);
-    for (Cluster &cluster : clusters)
-      ran |= cluster.barrier.openIfComplete(cluster.liveThreads);
+    ran |= openBarriers();
+    offerCore();
   }
-  for (const WarpState &warp : warps)
-    if (warp.live() != 0) {
-      report(toRun, warp.threads->state,
-             "deadlock: threads wait at a barrier or warp op that the others "
-             "never reach");
-      return Status::LaunchFailure;
-    }
-  return Status::Success;
+  return reportDeadlock();
 }
 
 Status klsim::runClusters(const Launch &launch, int64_t first, int64_t count) {
@@ -342,44 +369,65 @@ void klsim::arriveAtBlockBarrier(unsigned id, unsigned count, bool vote) {
   Thread &self = *active->running;
   Barrier &barrier = self.block->barriers[id % self.block->barriers.size()];
   barrier.count = count;
-  self.blockTicket = barrier.arrive(vote);
+  self.blockTicket = active->arrive(barrier, vote);
+  if (KernelChecker *checker = active->launch->checker)
+    checker->checkArrival(self, barrier);
   // A counted barrier serves the first threads to come, not all who are ready.
   if (count != 0)
-    barrier.openIfComplete(count);
+    active->openIfComplete(barrier, count, count, nullptr);
 }
 
 void klsim::arriveAtClusterBarrier() {
   Thread &self = *active->running;
-  self.clusterTicket = self.block->cluster->barrier.arrive(false);
+  self.clusterTicket = active->arrive(self.block->cluster->barrier, false);
 }
 
-static void waitFor(const Ticket &ticket) {
+/// Returns when the barrier opened.
+static Time waitFor(const Barrier::Ticket &ticket) {
   active->running->awaited = &ticket;
   if (ticket.isPending())
     active->suspend(&WarpState::atBarrier);
+  return ticket.barrier ? ticket.barrier->openedAt : 0;
 }
 
 Tally klsim::waitAtBlockBarrier() {
-  const Ticket &ticket = active->running->blockTicket;
-  waitFor(ticket);
-  return ticket.barrier->result;
+  Thread &self = *active->running;
+  self.sawBlock = waitFor(self.blockTicket);
+  return self.blockTicket.barrier->result;
 }
 
-void klsim::waitAtClusterBarrier() { waitFor(active->running->clusterTicket); }
+void klsim::waitAtClusterBarrier() {
+  Thread &self = *active->running;
+  self.sawCluster = waitFor(self.clusterTicket);
+}
+
+void klsim::waitAtGridBarrier() {
+  if (!currentLaunch().cooperative)
+    fault(Status::LaunchFailure, "a grid barrier needs a cooperative launch");
+  Thread &self = *active->running;
+  self.sawCluster = waitFor(active->arrive(active->gridBarrier, false));
+}
 
 void klsim::yield() { active->suspend(&WarpState::ready); }
+
+Thread &klsim::runningThread() { return *active->running; }
 
 char *klsim::mapSharedAddress(char *address, unsigned rank) {
   const Thread &self = *active->running;
   if (rank >= self.state.registers[ClusterBlocks])
     fault(Status::LaunchFailure, "a block's rank is outside its cluster");
-  char *start = self.block->cluster->shared;
+  char *start = self.block->cluster->blocks->threads->state.shared;
   size_t stride = active->sharedStride;
   return start + (rank * stride) + ((address - start) % stride);
 }
 
 void klsim::fault(Status status, std::string_view message) {
-  report(currentLaunch(), currentThread(), message);
+  const Launch &launch = currentLaunch();
+  // Plain loops keep their thread's number to themselves.
+  print(currentThread().site, message,
+        {launch.kernel->needsFibers
+             ? "in " + describe(launch, currentThread())
+             : concat("in kernel '", launch.kernel->name, "'")});
   active->outcome = status;
   active->leave();
   __builtin_unreachable();

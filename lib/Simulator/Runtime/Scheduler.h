@@ -7,13 +7,17 @@
 
 namespace klsim {
 
-/// Runs `count` clusters from `first` on, all resident at once.
+struct Thread;
+
+/// Runs `count` clusters from `first` on, all resident at once unless they can
+/// run in turn.
 Status runClusters(const Launch &launch, int64_t first, int64_t count);
 
 // The rest is for emulations, which run on a simulated thread.
 
 const Launch &currentLaunch();
 ThreadState &currentThread();
+Thread &runningThread();
 
 /// What lanes brought to a meeting. It is valid until this lane next waits.
 struct Meeting {
@@ -51,6 +55,9 @@ void arriveAtClusterBarrier();
 /// Waits for the barrier that this thread last arrived at.
 Tally waitAtBlockBarrier();
 void waitAtClusterBarrier();
+
+/// Arrives and waits.
+void waitAtGridBarrier();
 
 /// Lets other threads run, in case this one is polling for their work.
 void yield();

@@ -14,6 +14,10 @@ public:
   }
 
   void run(const std::function<void()> &drain) {
+    // A kernel that polls may have let this one in.
+    std::unique_lock turn(caller, std::try_to_lock);
+    if (!turn)
+      return drain();
     {
       std::scoped_lock lock(mutex);
       job = &drain;
@@ -43,6 +47,7 @@ private:
     }
   }
 
+  std::mutex caller;
   std::mutex mutex;
   std::condition_variable posted;
   std::condition_variable left;

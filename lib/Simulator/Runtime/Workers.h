@@ -6,7 +6,7 @@
 namespace klsim {
 
 /// Calls `drain` on this thread, and on each other core that wakes before it
-/// returns. Returns once every call has. One caller at a time.
+/// returns. Returns once every call has.
 void runOnAllCores(const std::function<void()> &drain);
 
 } // namespace klsim

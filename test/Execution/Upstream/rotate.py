@@ -1,4 +1,4 @@
-# The first `width` lanes rotate, and the others get a false flag.
+# The first `width` lanes of each 32 rotate, and the others get a false flag.
 
 from program import WAVE, Program
 from warp_model import WIDTHS
@@ -13,6 +13,6 @@ for width in WIDTHS:
         result, valid = k.op2(f"gpu.rotate {value}, {offset}, {width} : f64")
         results = [(t + offset) % width + 0.5 if t < width else None for t in LANES]
         k.expect(result, "f64", results, f"offset {offset}")
-        k.expect(valid, "i1", [t < width for t in LANES])
+        k.expect(valid, "i1", [t % max(width, 32) < width for t in LANES])
 
 program.print()

@@ -9,5 +9,6 @@ include "KernelLaunch/Dialect/IR/StreamOps.td"
 include "KernelLaunch/Dialect/IR/MemoryOps.td"
 include "KernelLaunch/Dialect/IR/WarpOps.td"
 include "KernelLaunch/Dialect/IR/ClusterOps.td"
+include "KernelLaunch/Dialect/IR/GridOps.td"
 
 #endif

@@ -2,6 +2,7 @@
 #define KL_BASE_TD
 
 include "mlir/IR/AttrTypeBase.td"
+include "mlir/IR/BuiltinTypeInterfaces.td"
 include "mlir/IR/OpBase.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
@@ -19,9 +20,13 @@ def KL_Dialect : Dialect {
   let useDefaultAttributePrinterParser = 1;
   let useDefaultTypePrinterParser = 1;
   let hasOperationAttrVerify = 1;
+  let hasRegionArgAttrVerify = 1;
+  let hasRegionResultAttrVerify = 1;
 }
 
-class KL_Type<string name, string typeMnemonic> : TypeDef<KL_Dialect, name> {
+// Each can be stored in a memref.
+class KL_Type<string name, string typeMnemonic>
+    : TypeDef<KL_Dialect, name, [MemRefElementTypeInterface]> {
   let mnemonic = typeMnemonic;
 }
 
@@ -44,6 +49,18 @@ def KL_Stream : KL_Type<"Stream", "stream"> {
 def KL_Event : KL_Type<"Event", "event"> {
   let summary = "event";
   let description = "The runtime's own `cudaEvent_t` or `hipEvent_t`.";
+}
+
+def KL_Kernel : KL_Type<"Kernel", "kernel"> {
+  let summary = "kernel";
+  let description = [{
+    A kernel with these argument types, as a value: `!kl.kernel<(memref<?xf32>,
+    i32)>`. It is the address that C passes to `cudaLaunchKernel` or
+    `hipLaunchKernel`. A struct that the kernel takes by `llvm.byval` appears as
+    the struct's type.
+  }];
+  let parameters = (ins OptionalArrayRefParameter<"::mlir::Type">:$arguments);
+  let assemblyFormat = "`<` `(` (`)`) : ($arguments^ `)`)? `>`";
 }
 
 // The work that the host has enqueued on the device.

@@ -15,6 +15,7 @@ constexpr StringLiteral noCluster = "kl.no_cluster";
 constexpr StringLiteral nonPortableCluster = "kl.non_portable_cluster";
 constexpr StringLiteral launchBounds = "kl.launch_bounds";
 constexpr StringLiteral amdgpu = "kl.amdgpu";
+constexpr StringLiteral exported = "kl.export";
 
 // Passes leave the rest for later passes to read.
 
@@ -22,6 +23,8 @@ constexpr StringLiteral amdgpu = "kl.amdgpu";
 constexpr StringLiteral sourceName = "kl.source_name";
 /// The type that launches use, on a kernel that we lowered to `llvm.func`.
 constexpr StringLiteral sourceType = "kl.source_type";
+/// On a device function or variable that something outside its image refers to.
+constexpr StringLiteral visible = "kl.visible";
 /// Stands in for the body of a kernel that is being compiled elsewhere.
 constexpr StringLiteral staticSharedBytes = "kl.static_shared_bytes";
 } // namespace attr
@@ -41,6 +44,9 @@ public:
   StringAttr getName() const;
   /// The name for messages, which renaming does not change.
   StringRef getSourceName() const;
+
+  /// Whether it is only declared, for a CUDA C++ or HIP object to define.
+  bool isExternal() const;
 
   /// Sizes that every launch has.
   std::optional<Dims> getKnownBlock() const;
@@ -69,8 +75,12 @@ private:
 /// The kernels of a `gpu.module`, in order.
 SmallVector<Kernel> getKernels(gpu::GPUModuleOp module);
 
-/// Verifies that `kernel` has a body and returns nothing.
-LogicalResult verifyDefinition(Kernel kernel);
+/// The C name of an exported kernel or variable, or null.
+StringAttr getExportName(Operation *symbol);
+
+bool isCIdentifier(StringRef name);
+
+LogicalResult verifyReturnsNothing(Kernel kernel);
 
 /// Reports that `call` treats `kernel` as an ordinary function.
 LogicalResult reportDirectCall(Operation *call, Kernel kernel);

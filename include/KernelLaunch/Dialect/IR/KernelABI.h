@@ -24,6 +24,13 @@ std::optional<Storage> getStorage(Type type);
 std::optional<Storage> repeat(std::optional<Storage> element,
                               ArrayRef<int64_t> counts);
 
+/// Nothing unless `symbol` is a device variable that the host could write.
+std::optional<Storage> getVariableStorage(Operation *symbol);
+
+/// Whether `symbol` is a variable that is declared for another object to
+/// define.
+bool isExternalVariable(Operation *symbol);
+
 /// One parameter of the compiled kernel.
 struct KernelParameter {
   enum class Source : uint8_t {
@@ -44,6 +51,12 @@ struct KernelParameter {
   /// For a size or a stride.
   unsigned dimension = 0;
   Storage storage = {.bytes = 8, .alignment = 8};
+  /// The argument's type, or for `Pointee`, the type that it points to.
+  Type type;
+
+  /// The type of the parameter itself, with `!llvm.ptr` and `index` for the
+  /// parts of a memref.
+  Type getPassedType() const;
 };
 
 using KernelParameters = SmallVector<KernelParameter, 8>;
@@ -57,6 +70,13 @@ FailureOr<KernelParameters> getParameters(Kernel kernel,
 /// those do not suit the kernel.
 FailureOr<KernelParameters> getParameters(Kernel kernel, TypeRange arguments,
                                           ErrorEmitter emitError);
+
+/// The parameters of any kernel of this type.
+FailureOr<KernelParameters> getParameters(KernelType type,
+                                          ErrorEmitter emitError);
+
+/// The type of `kernel` as a value.
+FailureOr<KernelType> getKernelType(Kernel kernel, ErrorEmitter emitError);
 
 int64_t getParameterBytes(ArrayRef<KernelParameter> parameters);
 

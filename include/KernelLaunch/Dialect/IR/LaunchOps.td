@@ -47,7 +47,7 @@ def KL_ConfigureOp : KL_HostOp<"configure", [Pure, AttrSizedOperandSegments]> {
   let hasCanonicalizeMethod = 1;
 }
 
-def KL_LaunchOp : KL_HostOp<"launch", [
+def KL_LaunchOp : KL_HostOp<"launch", [AttrSizedOperandSegments,
     DeclareOpInterfaceMethods<MemoryEffectsOpInterface>,
     DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
   let summary = "Enqueue a kernel";
@@ -59,19 +59,68 @@ def KL_LaunchOp : KL_HostOp<"launch", [
     ```mlir
     %status = kl.launch @kernels::@scale<<<%config>>>(%x, %by) : (memref<?xf32>, f32) -> i32
     kl.launch @kernels::@scale<<<%config>>>(%x, %by) : (memref<?xf32>, f32) -> ()
+    kl.launch %chosen<<<%config>>>(%x, %by) : (memref<?xf32>, f32) -> ()
     ```
 
-    Constraints: (C1) the callee is a kernel; (C2) it returns nothing; (C3) it
+    A kernel that is only declared, as a `func.func` or `llvm.func` with the
+    attribute `gpu.kernel`, is one that a CUDA C++ or HIP object defines.
+
+    Constraints: (C1) the callee is a kernel, by name or as a `!kl.kernel`; (C2) it returns nothing; (C3) it
     takes as many arguments as are given; (C4) of the same types.
   }];
   let arguments = (ins
-    SymbolRefAttr:$kernel,
+    OptionalAttr<SymbolRefAttr>:$kernel,
+    Arg<Optional<KL_Kernel>, "the kernel, if it is not named">:$callee,
     Arg<KL_Config, "grid, block and stream">:$config,
     Arg<Variadic<AnyType>, "the kernel's arguments">:$arguments);
   let results = (outs KL_OptionalStatus:$status);
   let assemblyFormat = [{
-    $kernel `` custom<Chevrons>($config) `(` $arguments `)` attr-dict
-    `:` functional-type($arguments, results)
+    custom<Callee>($kernel, $callee) `` custom<Chevrons>($config) `(` $arguments `)`
+    attr-dict `:` functional-type($arguments, results)
+    `` custom<CalleeType>(ref($callee), ref(type($arguments)), type($callee))
+  }];
+  let builders = [
+    OpBuilder<(ins "::mlir::SymbolRefAttr":$kernel, "::mlir::Value":$config,
+                   "::mlir::ValueRange":$arguments), [{
+      build($_builder, $_state, /*status=*/::mlir::Type(), kernel,
+            /*callee=*/::mlir::Value(), config, arguments);
+    }]>];
+  let hasVerifier = 1;
+}
+
+def KL_KernelRefOp : KL_HostOp<"kernel_ref", [Pure,
+    DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
+  let summary = "Make a value of a kernel, to select, store or pass on";
+  let description = [{
+    ```mlir
+    %k = kl.kernel_ref @kernels::@scale : !kl.kernel<(memref<?xf32>, f32)>
+    ```
+
+    Constraints: (C1) the symbol is a kernel; (C2) the type lists its arguments.
+  }];
+  let arguments = (ins SymbolRefAttr:$kernel);
+  let results = (outs KL_Kernel:$result);
+  let assemblyFormat = "$kernel attr-dict `:` qualified(type($result))";
+}
+
+def KL_OccupancyOp : KL_HostOp<"occupancy", [MemoryEffects<[MemRead<KL_Queue>]>]> {
+  let summary = "Count the blocks of a kernel that the device holds at once";
+  let description = [{
+    For the current device, over all its multiprocessors. That is the largest
+    cooperative grid, and a good size for a grid that loops over its work.
+
+    ```mlir
+    %blocks = kl.occupancy %k threads(%c256) shared(%bytes) : !kl.kernel<(memref<?xf32>)>
+    ```
+  }];
+  let arguments = (ins
+    KL_Kernel:$kernel,
+    Arg<Index, "threads in a block">:$threads,
+    Arg<Optional<Index>, "bytes of dynamic shared memory">:$shared);
+  let results = (outs Index:$blocks);
+  let assemblyFormat = [{
+    $kernel `threads` `(` $threads `)` (`shared` `(` $shared^ `)`)? attr-dict
+    `:` qualified(type($kernel))
   }];
 }
 

@@ -2,6 +2,7 @@
 #define KL_MEMORY_OPS_TD
 
 include "KernelLaunch/Dialect/IR/KLBase.td"
+include "mlir/IR/SymbolInterfaces.td"
 
 def KL_AllocOp : KL_QueueOp<"alloc", [AttrSizedOperandSegments]> {
   let summary = "Allocate device memory, in stream order";
@@ -82,6 +83,27 @@ def KL_MemsetOp : KL_QueueOp<"memset"> {
     `:` type($target) `,` type($value)
   }];
   let hasVerifier = 1;
+}
+
+def KL_VariableOp : KL_HostOp<"variable", [MemoryEffects<[MemRead<KL_Queue>]>,
+    DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
+  let summary = "Get the device buffer of a variable in a `gpu.module`";
+  let description = [{
+    For the current device. Copy to and from it as with any device buffer. A
+    variable in memory space 4 is CUDA's `__constant__`: the host writes it, and
+    kernels only read it.
+
+    ```mlir
+    %weights = kl.variable @kernels::@weights : memref<16xf32>
+    ```
+
+    Constraints: (C1) the symbol is a `memref.global` or `llvm.mlir.global` that is
+    neither `constant` nor in workgroup memory; (C2) the buffer has a static shape,
+    the identity layout and the variable's size.
+  }];
+  let arguments = (ins SymbolRefAttr:$variable);
+  let results = (outs AnyStaticShapeMemRef:$buffer);
+  let assemblyFormat = "$variable attr-dict `:` type($buffer)";
 }
 
 #endif

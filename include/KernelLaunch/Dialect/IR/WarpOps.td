@@ -31,7 +31,8 @@ def KL_ShuffleOp : KL_ConvergentOp<"shuffle", [
     | `xor` | `i xor b` | it is in the same or an earlier segment |
 
     An out-of-range source gives the lane's own value and `false`. A source that
-    does not take part gives an unspecified value.
+    does not take part gives an unspecified value; the simulator reports one that
+    is in the mask and has exited, since that is nearly always a mistake.
 
     Every lane in the mask that has not exited must execute this op with the
     same mask and width, and no other lane may. On a 64-lane wave an `i32` mask

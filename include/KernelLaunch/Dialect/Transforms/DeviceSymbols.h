@@ -22,6 +22,8 @@ public:
   /// An upper bound on the static shared memory of one block of `kernel`.
   int64_t getStaticSharedBytes(Kernel kernel);
 
+  bool usesGridBarrier(Kernel kernel);
+
   SymbolTableCollection &getTables() { return tables; }
 
 private:
@@ -29,6 +31,7 @@ private:
     SmallVector<Operation *, 2> uses;
     int64_t opCount = 0;
     int64_t sharedBytes = 0;
+    bool hasGridBarrier = false;
   };
 
   const Summary &summarize(Operation *symbol);
@@ -36,6 +39,23 @@ private:
   SymbolTableCollection tables;
   DenseMap<Operation *, Summary> summaries;
 };
+
+/// A host op that names a kernel or a device variable.
+struct DeviceReference {
+  Operation *user;
+  Operation *symbol;
+
+  /// Makes the op name `symbol` where it is now, in a top-level `gpu.module`.
+  void update() const;
+};
+
+SmallVector<DeviceReference> findDeviceReferences(Operation *root);
+
+/// The variables of `module` that the host can reach, and so registers.
+SmallVector<Operation *> getRegisteredVariables(gpu::GPUModuleOp module);
+
+/// Whether `module` defines anything, rather than only declaring kernels.
+bool needsImage(gpu::GPUModuleOp module);
 
 /// A quick filter: searching every op's attributes costs as much as parsing.
 bool mayReferToSymbols(Operation *op);

@@ -22,8 +22,16 @@ FailureOr<Chips> parseChips(ArrayRef<std::string> names, MLIRContext *context);
 /// The byte that a constant repeats, if it is nothing else.
 std::optional<uint8_t> getRepeatedByte(Value value);
 
-/// The work of `kl-expand-memset`.
+// The work of the passes that host lowering depends on. Each does nothing the
+// second time.
+
+LogicalResult flattenModules(ModuleOp module);
 void expandMemsets(ModuleOp module);
+LogicalResult resolveExports(ModuleOp module);
+
+/// The stub that clang calls for the kernel whose symbol, mangled or not, is
+/// `name`.
+std::string getClangStubName(StringRef name);
 
 } // namespace mlir::kl
 

@@ -13,6 +13,7 @@ def KLCheckTargetPass : Pass<"kl-check-target", "::mlir::ModuleOp"> {
   let options = [
     ListOption<"targets", "target", "std::string", 
                "Chips of one vendor; sm_90 if absent">];
+  let dependentDialects = ["::mlir::kl::KLDialect"];
 }
 
 def KLExpandMemsetPass : Pass<"kl-expand-memset", "::mlir::ModuleOp"> {
@@ -24,6 +25,24 @@ def KLExpandMemsetPass : Pass<"kl-expand-memset", "::mlir::ModuleOp"> {
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect",
     "::mlir::scf::SCFDialect"];
+}
+
+def KLFlattenModulesPass : Pass<"kl-flatten-modules", "::mlir::ModuleOp"> {
+  let summary = "Move the contents of nested modules into the top one";
+  let description = [{
+    Private symbols and `gpu.module`s are renamed where their names clash. Two
+    public definitions of one name are an error.
+  }];
+}
+
+def KLResolveExportsPass : Pass<"kl-resolve-exports", "::mlir::ModuleOp"> {
+  let summary = "Decide which kernels and variables have names outside the object";
+  let description = [{
+    Gives every `kl.export` its name, and exports each kernel that nothing refers
+    to under its own name, made a C identifier, unless the module or the C library
+    has that name already. Two explicit exports of one name are an error.
+  }];
+  let dependentDialects = ["::mlir::kl::KLDialect"];
 }
 
 def KLSetKernelAttributesPass
@@ -54,11 +73,15 @@ def KLShardKernelsPass : Pass<"kl-shard-kernels", "::mlir::ModuleOp"> {
   let description = [{
     Replaces all `gpu.module`s with shards of similar size. Each holds its
     kernels and all that they use, under names that every assembler accepts.
-    Kernels that share a device variable share a shard. Device code that no
-    kernel uses is dropped.
+    Kernels that share a device variable share a shard. Device code that nothing
+    uses is dropped. It first flattens modules and resolves exports.
   }];
   let options = [
-    Option<"single", "single", "bool", "false", "Make one shard of everything">];
+    Option<"single", "single", "bool", "false", "Make one shard of everything">,
+    Option<"relocatable", "rdc", "bool", "false",
+           "Make one shard, whose public functions and variables other objects' "
+           "device code can use">];
+  let dependentDialects = ["::mlir::kl::KLDialect"];
 }
 
 #endif

@@ -1,0 +1,92 @@
+#include "Report.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+
+using namespace klsim;
+
+std::string klsim::describe(const Site *site) {
+  if (!site || !site->file)
+    return "an unknown place";
+  return concat(site->file, ':', site->line, ':', site->column);
+}
+
+std::string_view klsim::describeAccess(uint32_t flags) {
+  if (!(flags & Site::Writes))
+    return "read";
+  return flags & Site::Reads ? "atomic update" : "write";
+}
+
+std::string klsim::describeThread(const char *kernel, const Dims &block,
+                                  const Dims &thread) {
+  auto spell = [](const Dims &dims) {
+    return concat('(', dims[0], ", ", dims[1], ", ", dims[2], ')');
+  };
+  return concat("kernel '", kernel, "', block ", spell(block), ", thread ",
+                spell(thread));
+}
+
+std::string klsim::describeOffset(int64_t offset, uint64_t size,
+                                  std::string_view object) {
+  if (offset < 0)
+    return concat(-static_cast<uint64_t>(offset), " bytes before ", object);
+  if (static_cast<uint64_t>(offset) >= size)
+    return concat(offset - size, " bytes past the end of ", object);
+  return concat("byte ", offset, " of ", object);
+}
+
+void klsim::print(const Site *site, std::string_view headline,
+                  std::initializer_list<std::string> details) {
+  std::string text = site && site->file ? describe(site) + ": " : "";
+  text += concat("error: ", headline, '\n');
+  for (const std::string &detail : details)
+    if (!detail.empty())
+      text += concat("  ", detail, '\n');
+  flushDeviceOutput();
+  std::fflush(stdout);
+  std::fputs(text.c_str(), stderr);
+}
+
+void klsim::report(const Site *site, std::string_view headline,
+                   std::initializer_list<std::string> details) {
+  // Never released, so that there is one report.
+  static std::mutex reporting;
+  reporting.lock();
+  print(site, headline, details);
+  // Exit handlers would wait for the work that is being reported.
+  std::_Exit(EXIT_FAILURE);
+}
+
+namespace {
+struct DeviceOutput {
+  std::mutex mutex;
+  std::string text;
+
+  void flush() {
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    text.clear();
+  }
+};
+} // namespace
+
+static DeviceOutput &getOutput() {
+  static auto *output = new DeviceOutput;
+  return *output;
+}
+
+void klsim::bufferDeviceOutput(std::string_view text) {
+  constexpr size_t capacity = 1 << 20;
+  DeviceOutput &output = getOutput();
+  std::scoped_lock lock(output.mutex);
+  output.text += text;
+  if (output.text.size() > capacity)
+    output.flush();
+}
+
+void klsim::flushDeviceOutput() {
+  DeviceOutput &output = getOutput();
+  std::scoped_lock lock(output.mutex);
+  if (!output.text.empty())
+    output.flush();
+}

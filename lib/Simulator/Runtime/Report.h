@@ -1,0 +1,49 @@
+// What the simulator says when a check fails.
+
+#ifndef KERNELLAUNCH_LIB_SIMULATOR_RUNTIME_REPORT_H
+#define KERNELLAUNCH_LIB_SIMULATOR_RUNTIME_REPORT_H
+
+#include "KernelLaunch/Simulator/DeviceABI.h"
+
+#include <sstream>
+#include <string>
+
+namespace klsim {
+
+template <typename... Parts>
+std::string concat(const Parts &...parts) {
+  std::ostringstream text;
+  (text << ... << parts);
+  return text.str();
+}
+
+/// "file:line:column", or "an unknown place" for null.
+std::string describe(const Site *site);
+
+/// "read", "write" or "atomic update".
+std::string_view describeAccess(uint32_t flags);
+
+/// "kernel 'k', block (1, 0, 0), thread (2, 0, 0)"
+std::string describeThread(const char *kernel, const Dims &block,
+                           const Dims &thread);
+
+/// "byte 8 of <object>", "4 bytes past the end of <object>", and the like.
+std::string describeOffset(int64_t offset, uint64_t size,
+                           std::string_view object);
+
+/// Writes an error with its details on standard error, after all earlier
+/// output.
+void print(const Site *site, std::string_view headline,
+           std::initializer_list<std::string> details);
+
+/// Prints, and ends the process with status 1.
+[[noreturn]] void report(const Site *site, std::string_view headline,
+                         std::initializer_list<std::string> details);
+
+/// Kernels' output waits for the host to wait, as on hardware.
+void bufferDeviceOutput(std::string_view text);
+void flushDeviceOutput();
+
+} // namespace klsim
+
+#endif
