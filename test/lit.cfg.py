@@ -38,6 +38,7 @@ hip_runtime = next(
 )
 # `make test` puts here the optional tools that Debian lacks.
 extras = Path(config.kl_build_dir) / "extras"
+lib = Path(config.kl_bin_dir).resolve().parent / "lib"
 
 path = os.pathsep.join(
     [
@@ -55,6 +56,7 @@ config.environment.update(
 features = {
     "cuda": (cuda / "bin/nvcc").exists() and (cuda / "lib64/libcudart.so").exists(),
     "cuobjdump": shutil.which("cuobjdump", path=path),
+    "gdb": shutil.which("gdb", path=path),
     "rocm-device-libs": any(rocm.glob("amdgcn/bitcode"))
     or any(rocm.glob("lib/*/amdgcn/bitcode")),
     "hip-headers": (rocm / "include/hip/hip_runtime.h").exists(),
@@ -71,6 +73,7 @@ config.substitutions += [
     ("%rocm", str(rocm)),
     ("%cudart", f"-L{cuda}/lib64 -Wl,-rpath,{cuda}/lib64 -lcudart"),
     ("%hip_runtime", str(hip_runtime)),
+    ("%simulator", f"-L{lib} -Wl,-rpath,{lib} -lKLSimulator"),
     ("%no_toolkit", "env CUDA_ROOT=/nonexistent ROCM_PATH=/nonexistent"),
     # Unlike `not`, accepts status 1 alone. Both streams go to standard output.
     ("%fails", """sh -c '"$@" 2>&1; test $? -eq 1' fails"""),
