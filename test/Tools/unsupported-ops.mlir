@@ -2,22 +2,6 @@
 // RUN: %each_fails %s kl-compile --target=gfx942 | FileCheck %s -DCHIP=gfx942
 // RUN: %each_fails %s kl-opt --kl-lower | FileCheck %s -DCHIP=sm_90
 
-func.func @managed() {
-  // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'gpu.alloc' op host_shared is not supported; allocate on the device and copy
-  %x = gpu.alloc host_shared () : memref<4xf32>
-  return
-}
-
-// -----
-
-func.func @pinned(%x: memref<*xf32>) {
-  // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'gpu.host_register' op is not supported
-  gpu.host_register %x : memref<*xf32>
-  return
-}
-
-// -----
-
 // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'gpu.binary' op is not supported
 gpu.binary @ready [#gpu.object<#nvvm.target, "">]
 

@@ -7,7 +7,8 @@ def ConvertGPUToKLPass : Pass<"convert-gpu-to-kl", "::mlir::ModuleOp"> {
   let summary = "Import upstream's launches, memory ops and shuffles";
   let description = [{
     Outlines `gpu.launch`, then rewrites `gpu.launch_func`, `gpu.alloc`,
-    `gpu.dealloc`, `gpu.memcpy`, `gpu.memset`, `gpu.wait`, `gpu.shuffle` and
+    `gpu.dealloc`, `gpu.memcpy`, `gpu.memset`, `gpu.wait`, `gpu.host_register`,
+    `gpu.host_unregister`, `gpu.set_default_device`, `gpu.shuffle` and
     `gpu.rotate` as `kl` ops with the same meaning. A blocking op becomes the
     `kl` op and a wait; a token becomes a stream.
 

@@ -123,12 +123,9 @@ static LogicalResult importWait(ImplicitLocOpBuilder &b, gpu::WaitOp op) {
 }
 
 static LogicalResult importAlloc(ImplicitLocOpBuilder &b, gpu::AllocOp op) {
-  if (op.getHostShared())
-    return op.emitOpError("host_shared is not supported; allocate on the "
-                          "device and copy");
   Value stream = joinDependencies(b, op);
   auto alloc =
-      AllocOp::create(b, op.getType(), op.getDynamicSizes(), asOperand(stream));
+      AllocOp::create(b, op.getType(), op.getDynamicSizes(), asOperand(stream), op.getHostShared());
   op.getMemref().replaceAllUsesWith(alloc);
   finish(b, op, stream);
   return alloc.verify();
@@ -145,7 +142,7 @@ static LogicalResult importWrite(ImplicitLocOpBuilder &b,
   return write.verify();
 }
 
-static LogicalResult importOp(Operation *op, SymbolTableCollection &symbols) {
+static LogicalResult importOp(Operation *op, SymbolTableCollection &symbols, bool hasManaged) {
   if (failed(verifyRunsOnHost(op)))
     return failure();
   ImplicitLocOpBuilder b(op->getLoc(), op);
@@ -157,7 +154,7 @@ static LogicalResult importOp(Operation *op, SymbolTableCollection &symbols) {
       .Case([&](gpu::AllocOp alloc) { return importAlloc(b, alloc); })
       .Case([&](gpu::DeallocOp dealloc) {
         Value stream = joinDependencies(b, dealloc);
-        FreeOp::create(b, dealloc.getMemref(), asOperand(stream));
+        FreeOp::create(b, dealloc.getMemref(), asOperand(stream), hasManaged);
         finish(b, op, stream);
         return success();
       })
@@ -167,17 +164,30 @@ static LogicalResult importOp(Operation *op, SymbolTableCollection &symbols) {
       .Case([&](gpu::MemsetOp fill) {
         return importWrite<MemsetOp>(b, fill, fill.getDst(), fill.getValue());
       })
+      .Case([&](gpu::HostRegisterOp registration) {
+        return success(HostRegisterOp::create(b, registration.getValue()));
+      })
+      .Case([&](gpu::HostUnregisterOp registration) {
+        return success(HostUnregisterOp::create(b, registration.getValue()));
+      })
+      .Case([&](gpu::SetDefaultDeviceOp choice) {
+        return success(SetDeviceOp::create(b, choice.getDevIndex()));
+      })
       .Default([](Operation *other) {
-        return other->emitOpError("is not supported");
+        return other->emitOpError("is not supported; call the vendor's sparse library directly");
       });
 }
 
 LogicalResult mlir::kl::importHostOps(ModuleOp module) {
   SmallVector<Operation *> ops;
   bool hasTokens = false;
+  bool hasManaged = false;
   module.walk([&](Operation *op) {
-    if (isa<gpu::AsyncOpInterface>(op))
+    if (isa<gpu::AsyncOpInterface, gpu::HostRegisterOp, gpu::HostUnregisterOp, gpu::SetDefaultDeviceOp>(op))
       ops.push_back(op);
+    // A `gpu.dealloc` does not say what kind of buffer it frees.
+    if (auto alloc = dyn_cast<gpu::AllocOp>(op))
+      hasManaged |= alloc.getHostShared();
     auto function = dyn_cast<FunctionOpInterface>(op);
     hasTokens |= getToken(op) ||
                  (function && llvm::any_of(function.getArgumentTypes(),
@@ -185,7 +195,7 @@ LogicalResult mlir::kl::importHostOps(ModuleOp module) {
   });
   SymbolTableCollection symbols;
   for (Operation *op : ops) {
-    if (failed(importOp(op, symbols)))
+    if (failed(importOp(op, symbols, hasManaged)))
       return failure();
     op->erase();
   }

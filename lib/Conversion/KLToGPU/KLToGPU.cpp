@@ -148,7 +148,18 @@ static LogicalResult exportOp(Operation *op) {
                    ? success()
                    : refuse(op, "a wait for a given stream");
       })
+      .Case([&](HostRegisterOp registration) {
+        return success(gpu::HostRegisterOp::create(b, registration.getBuffer()));
+      })
+      .Case([&](HostUnregisterOp registration) {
+        return success(gpu::HostUnregisterOp::create(b, registration.getBuffer()));
+      })
+      .Case([&](SetDeviceOp choice) {
+        return success(gpu::SetDefaultDeviceOp::create(b, choice.getDevice()));
+      })
       .Case([&](AllocOp alloc) {
+        if (alloc.getManaged())
+          return refuse(op, "a managed buffer that kl.free releases");
         return exportAndWait(
             b, op, alloc.getStream(), [&](Type type, Value token) {
               return gpu::AllocOp::create(b, alloc.getType(), type, token,

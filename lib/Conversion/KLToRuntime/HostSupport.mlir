@@ -6,6 +6,8 @@ llvm.func @gpuRuntimeGetDevice(!llvm.ptr) -> i32
 llvm.func @gpuRuntimeDeviceGetAttribute(!llvm.ptr, i32, i32) -> i32
 llvm.func @gpuRuntimeFuncGetAttributes(!llvm.ptr, !llvm.ptr) -> i32
 llvm.func @gpuRuntimeFuncSetAttribute(!llvm.ptr, i32, i32) -> i32
+llvm.func @gpuRuntimeHostRegister(!llvm.ptr, i64, i32) -> i32
+llvm.func @gpuRuntimeHostUnregister(!llvm.ptr) -> i32
 llvm.func @gpuRuntimeLaunchKernelExC(!llvm.ptr, !llvm.ptr, !llvm.ptr) -> i32
 llvm.func @__gpuRuntimeRegisterFunction(!llvm.ptr, !llvm.ptr, !llvm.ptr,
     !llvm.ptr, i32, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr)
@@ -85,6 +87,50 @@ llvm.func internal @kl.register_kernel(%image: !llvm.ptr, %kernel: !llvm.ptr,
       : (!llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, i32, !llvm.ptr, !llvm.ptr,
          !llvm.ptr, !llvm.ptr, !llvm.ptr) -> ()
   llvm.return
+}
+
+// Registers or unregisters the bytes from a memref's first element to its last.
+llvm.func internal @kl.change_registration(%rank: i64, %descriptor: !llvm.ptr,
+    %element_bytes: i64, %registers: i1) -> i32 {
+  %zero = llvm.mlir.constant(0 : i64) : i64
+  %one = llvm.mlir.constant(1 : i64) : i64
+  %success = llvm.mlir.constant(0 : i32) : i32
+  %data_at = llvm.getelementptr %descriptor[1] : (!llvm.ptr) -> !llvm.ptr, i64
+  %offset_at = llvm.getelementptr %descriptor[2] : (!llvm.ptr) -> !llvm.ptr, i64
+  %sizes = llvm.getelementptr %descriptor[3] : (!llvm.ptr) -> !llvm.ptr, i64
+  %strides = llvm.getelementptr %sizes[%rank] : (!llvm.ptr, i64) -> !llvm.ptr, i64
+  llvm.br ^dims(%zero, %one : i64, i64)
+^dims(%dim: i64, %span: i64):
+  %more = llvm.icmp "ult" %dim, %rank : i64
+  llvm.cond_br %more, ^widen, ^measured
+^widen:
+  %size_at = llvm.getelementptr %sizes[%dim] : (!llvm.ptr, i64) -> !llvm.ptr, i64
+  %stride_at = llvm.getelementptr %strides[%dim] : (!llvm.ptr, i64) -> !llvm.ptr, i64
+  %size = llvm.load %size_at : !llvm.ptr -> i64
+  %stride = llvm.load %stride_at : !llvm.ptr -> i64
+  %last = llvm.sub %size, %one : i64
+  %reach = llvm.mul %last, %stride : i64
+  %wider = llvm.add %span, %reach : i64
+  %next = llvm.add %dim, %one : i64
+  %is_empty = llvm.icmp "eq" %size, %zero : i64
+  llvm.cond_br %is_empty, ^done(%success : i32), ^dims(%next, %wider : i64, i64)
+^measured:
+  %data = llvm.load %data_at : !llvm.ptr -> !llvm.ptr
+  %offset = llvm.load %offset_at : !llvm.ptr -> i64
+  %skipped = llvm.mul %offset, %element_bytes : i64
+  %first = llvm.getelementptr %data[%skipped] : (!llvm.ptr, i64) -> !llvm.ptr, i8
+  llvm.cond_br %registers, ^register, ^unregister
+^register:
+  %bytes = llvm.mul %span, %element_bytes : i64
+  %no_flags = llvm.mlir.constant(0 : i32) : i32
+  %registered = llvm.call @gpuRuntimeHostRegister(%first, %bytes, %no_flags)
+      : (!llvm.ptr, i64, i32) -> i32
+  llvm.br ^done(%registered : i32)
+^unregister:
+  %unregistered = llvm.call @gpuRuntimeHostUnregister(%first) : (!llvm.ptr) -> i32
+  llvm.br ^done(%unregistered : i32)
+^done(%status: i32):
+  llvm.return %status : i32
 }
 
 // The kernels and devices that have opted in: a hash set that only grows, so it

@@ -33,7 +33,7 @@ static LogicalResult verifyLowerable(Operation *op, HostModule &host) {
   for (Type type :
        llvm::concat<const Type>(llvm::to_vector(op->getOperandTypes()),
                                 llvm::to_vector(op->getResultTypes()))) {
-    auto buffer = dyn_cast<MemRefType>(type);
+    auto buffer = dyn_cast<BaseMemRefType>(type);
     if (!host.converter.convertType(type) ||
         (buffer && !getStorage(buffer.getElementType())))
       return op->emitOpError()
@@ -61,10 +61,9 @@ static LogicalResult lowerOp(HostModule &host, Operation *op) {
 
 /// Explains an op that has no business in host code.
 static LogicalResult refuseStrayOp(Operation *op) {
-  if (isa<gpu::AsyncOpInterface>(op))
+  if (isa<gpu::AsyncOpInterface, gpu::HostRegisterOp, gpu::HostUnregisterOp, gpu::SetDefaultDeviceOp>(op))
     return op->emitOpError("must be imported by --convert-gpu-to-kl first");
-  if (isa<gpu::BinaryOp, gpu::HostRegisterOp, gpu::HostUnregisterOp,
-          gpu::SetDefaultDeviceOp>(op))
+  if (isa<gpu::BinaryOp>(op))
     return op->emitOpError("is not supported");
   return op->emitOpError("runs on the device and cannot be in host code");
 }

@@ -18,6 +18,13 @@ public:
     return TypeSwitch<Operation *, Value>(op)
         .Case([&](DefaultStreamOp) { return host.lowerStream(b, {}); })
         .Case<StreamFromPtrOp, StreamToPtrOp>([&](auto) { return handle(); })
+        .Case([&](SetDeviceOp) { return run("SetDevice", handle()); })
+        .Case([&](HostRegisterOp registration) {
+          return changeRegistration(registration.getBuffer().getType(), true);
+        })
+        .Case([&](HostUnregisterOp registration) {
+          return changeRegistration(registration.getBuffer().getType(), false);
+        })
         .Case([&](StreamCreateOp) { return create("StreamCreate", {}); })
         .Case([&](StreamDestroyOp) { return run("StreamDestroy", handle()); })
         .Case([&](EventCreateOp) {
@@ -76,7 +83,7 @@ private:
         host.pointerType);
   }
 
-  Int getElementBytes(MemRefType type) {
+  Int getElementBytes(BaseMemRefType type) {
     return Int::i64(
         b, getStorage(type.getElementType()).value_or(Storage()).bytes);
   }
@@ -103,6 +110,17 @@ private:
     SmallVector<Value, 2> halves;
     b.createOrFold<arith::MulUIExtendedOp>(halves, b.getLoc(), left, right);
     return Int(b, halves[1]).equals(0).select(Int(b, halves[0]), left.like(-1));
+  }
+
+  Value changeRegistration(BaseMemRefType type, bool registers) {
+    UnrankedMemRefDescriptor buffer(handle());
+    Value rank = buffer.rank(b, b.getLoc());
+    Value descriptor = buffer.memRefDescPtr(b, b.getLoc());
+    Int elementBytes = getElementBytes(type);
+    Value status = host.call(b, "kl.change_registration", b.getI32Type(),
+                             {rank, descriptor, elementBytes, Int::constant(b, 1, registers)});
+    host.check(b, status, op);
+    return {};
   }
 
   Value build(SynchronizeOp wait) {
@@ -165,8 +183,12 @@ private:
       count = multiplySaturating(count, size);
     }
     Int bytes = multiplySaturating(count, getElementBytes(type));
-    Value memory = castPointer(create("MallocAsync", {bytes, streamOf(alloc)}),
-                               descriptor.getElementPtrType());
+    constexpr unsigned attachGlobal = 1;
+    // Only the stream-ordered call takes a size of zero.
+    Value address = alloc.getManaged()
+        ? create("MallocManaged", {bytes.equals(0).select(bytes.like(1), bytes), Int::i32(b, attachGlobal)})
+        : create("MallocAsync", {bytes, streamOf(alloc)});
+    Value memory = castPointer(address, descriptor.getElementPtrType());
     descriptor.setAllocatedPtr(b, loc, memory);
     descriptor.setAlignedPtr(b, loc, memory);
     descriptor.setOffset(b, loc, Int::i64(b, 0));
@@ -175,8 +197,12 @@ private:
 
   Value build(FreeOp free) {
     Value memory = MemRefDescriptor(handle()).allocatedPtr(b, b.getLoc());
-    return run("FreeAsync",
-               {castPointer(memory, host.pointerType), streamOf(free)});
+    memory = castPointer(memory, host.pointerType);
+    if (!free.getManaged())
+      return run("FreeAsync", {memory, streamOf(free)});
+    // This call does not wait for the users of a stream-ordered buffer.
+    run("StreamSynchronize", streamOf(free));
+    return run("Free", memory);
   }
 
   Value build(MemcpyOp copy) {

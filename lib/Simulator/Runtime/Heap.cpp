@@ -60,10 +60,14 @@ BufferPtr Heap::adopt(Buffer::Kind kind, char *start, size_t bytes,
                       std::string name) {
   std::scoped_lock lock(mutex);
   auto after = buffers.lower_bound(start + bytes);
-  if (after != buffers.begin()) {
+  while (after != buffers.begin()) {
     const Buffer &last = *std::prev(after)->second;
-    if (last.start + last.bytes > start)
+    if (last.start + last.bytes <= start)
+      break;
+    // Programs free registered memory without a word, and get it again.
+    if (last.kind != Buffer::Kind::Registered)
       return nullptr;
+    buffers.erase(std::prev(after));
   }
   auto buffer = std::make_shared<Buffer>(kind, start, bytes);
   buffer->name = std::move(name);

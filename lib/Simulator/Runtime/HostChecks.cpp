@@ -79,6 +79,9 @@ static void checkBuffer(Buffer &buffer, const Access &access) {
   // Atomics are how a host talks to a running kernel.
   if (buffer.hostCanAccess() && (access.flags & Site::Atomic))
     return;
+  // The program may have put registered memory to another use by now.
+  if (buffer.kind == Buffer::Kind::Registered && !buffer.holds(access.address, access.bytes))
+    return;
   Timeline::get().drain();
   if (!buffer.hostCanAccess())
     report(access.site, "device pointer on the host",

@@ -167,8 +167,10 @@ const Buffer &MemoryChecker::checkKernelAccess(const Access &access,
                                                const char *base) {
   // By the base first, so that overrunning into another buffer is still caught.
   Buffer *buffer = findBuffer(base);
-  if (!buffer)
-    buffer = findBuffer(access.address);
+  // Registered memory may be a view that starts after its base.
+  if (!buffer || buffer->kind == Buffer::Kind::Registered)
+    if (Buffer *other = findBuffer(access.address))
+      buffer = other;
   if (!buffer)
     fail(access,
          std::bit_cast<uintptr_t>(base) < 4096 ? "null pointer on the device"

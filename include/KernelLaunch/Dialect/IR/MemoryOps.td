@@ -8,7 +8,8 @@ def KL_AllocOp : KL_QueueOp<"alloc", [AttrSizedOperandSegments]> {
   let summary = "Allocate device memory, in stream order";
   let description = [{
     The buffer is for work enqueued later on the stream. It is the program's to
-    release with `kl.free`; upstream's buffer deallocation leaves it alone.
+    release with `kl.free`; upstream's buffer deallocation leaves it alone. The host
+    can use a `managed` buffer too, at once and whenever no kernel is using it.
 
     ```mlir
     %x = kl.alloc(%n) stream(%s) : memref<?x8xf32>
@@ -17,10 +18,12 @@ def KL_AllocOp : KL_QueueOp<"alloc", [AttrSizedOperandSegments]> {
     Constraints: (C1) one size for each dynamic dim; (C2) the identity layout.
   }];
   let arguments = (ins
-    Arg<Variadic<Index>, "the dynamic sizes">:$sizes, KL_OptionalStream:$stream);
+    Arg<Variadic<Index>, "the dynamic sizes">:$sizes, KL_OptionalStream:$stream,
+    UnitAttr:$managed);
   let results = (outs Res<AnyMemRef, "the buffer", [MemAlloc]>:$buffer);
   let assemblyFormat = [{
-    `(` $sizes `)` (`stream` `(` $stream^ `)`)? attr-dict `:` type($buffer)
+    `(` $sizes `)` (`stream` `(` $stream^ `)`)? (`managed` $managed^)?
+    attr-dict `:` type($buffer)
   }];
   let hasVerifier = 1;
 }
@@ -28,15 +31,19 @@ def KL_AllocOp : KL_QueueOp<"alloc", [AttrSizedOperandSegments]> {
 def KL_FreeOp : KL_QueueOp<"free"> {
   let summary = "Release device memory, in stream order";
   let description = [{
+    A buffer that may be `managed` needs that word here too, and then the host
+    waits for the device.
+
     ```mlir
     kl.free %x stream(%s) : memref<?x8xf32>
     ```
   }];
   let arguments = (ins
     Arg<AnyMemRef, "a buffer from `kl.alloc`", [MemFree]>:$buffer,
-    KL_OptionalStream:$stream);
+    KL_OptionalStream:$stream, UnitAttr:$managed);
   let assemblyFormat = [{
-    $buffer (`stream` `(` $stream^ `)`)? attr-dict `:` type($buffer)
+    $buffer (`stream` `(` $stream^ `)`)? (`managed` $managed^)?
+    attr-dict `:` type($buffer)
   }];
 }
 
@@ -83,6 +90,30 @@ def KL_MemsetOp : KL_QueueOp<"memset"> {
     `:` type($target) `,` type($value)
   }];
   let hasVerifier = 1;
+}
+
+class KL_HostMemoryOp<string mnemonic> : KL_QueueOp<mnemonic> {
+  let arguments = (ins
+    Arg<AnyUnrankedMemRef, "host memory", [MemRead, MemWrite]>:$buffer);
+  let assemblyFormat = "$buffer attr-dict `:` type($buffer)";
+}
+
+def KL_HostRegisterOp : KL_HostMemoryOp<"host_register"> {
+  let summary = "Let kernels use a buffer in host memory";
+  let description = [{
+    ```mlir
+    kl.host_register %x : memref<*xf32>
+    ```
+  }];
+}
+
+def KL_HostUnregisterOp : KL_HostMemoryOp<"host_unregister"> {
+  let summary = "End a `kl.host_register`";
+  let description = [{
+    ```mlir
+    kl.host_unregister %x : memref<*xf32>
+    ```
+  }];
 }
 
 def KL_VariableOp : KL_HostOp<"variable", [MemoryEffects<[MemRead<KL_Queue>]>,

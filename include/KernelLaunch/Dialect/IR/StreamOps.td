@@ -6,6 +6,17 @@ include "KernelLaunch/Dialect/IR/KLBase.td"
 def KL_Pointer : Type<CPred<"::mlir::kl::isGenericPointer($_self)">, "!llvm.ptr">,
     BuildableType<"::mlir::LLVM::LLVMPointerType::get($_builder.getContext())">;
 
+def KL_SetDeviceOp : KL_QueueOp<"set_device"> {
+  let summary = "Choose the device for this host thread's later ops";
+  let description = [{
+    ```mlir
+    kl.set_device %number
+    ```
+  }];
+  let arguments = (ins I32:$device);
+  let assemblyFormat = "$device attr-dict";
+}
+
 def KL_DefaultStreamOp : KL_HostOp<"default_stream", [Pure]> {
   let summary = "Name the stream that ops use when given none";
   let description = [{
