@@ -10,8 +10,9 @@ for the chip named by its argument. Comments on lines of their own direct it:
     GPUS: chips           what gpu-check builds for, if not DEFAULT_GPUS
     NEEDS: features       lit features without which the test is skipped
     SIMULATOR-ONLY: why   undefined on hardware, so gpu-check leaves it out
+    UNCHECKED-ONLY: why   the simulator's checks report it, so it runs without
 
-A generator holds the last four in its own comments and prints the first three.
+A generator holds the last five in its own comments and prints the first three.
 This file travels to GPU machines, so it keeps to Python 3.8's standard library.
 """
 
@@ -45,6 +46,7 @@ class Directives:
     gpus: tuple[str, ...] = DEFAULT_GPUS
     needs: tuple[str, ...] = ()
     simulator_only: bool = False
+    unchecked_only: bool = False
 
 
 def parse(text: str) -> Directives:
@@ -67,6 +69,8 @@ def parse(text: str) -> Directives:
             directives.needs = tuple(value.split())
         elif name == "SIMULATOR-ONLY":
             directives.simulator_only = True
+        elif name == "UNCHECKED-ONLY":
+            directives.unchecked_only = True
         else:
             raise BadTest(f"unknown directive {name}")
         previous = name

@@ -11,7 +11,16 @@ TIMEOUT = 300
 SILENT = execution_test.Directives()
 
 
-def find_problem(test, chip):
+def choose_modes(directives, chip):
+    """kl-run's flags for each run. To save time, few chips run both ways."""
+    if directives.unchecked_only:
+        return [["--no-check"]]
+    is_nvidia = execution_test.is_nvidia
+    first = next(c for c in directives.chips if is_nvidia(c) == is_nvidia(chip))
+    return [[], ["--no-check"]] if chip == first else [[]]
+
+
+def find_problem(test, chip, modes):
     env = test.config.environment
     scratch = Path(f"{test.getExecPath()}.{chip.replace(':', '-')}.mlir")
     scratch = scratch.parent / "Output" / scratch.name
@@ -19,7 +28,9 @@ def find_problem(test, chip):
         Path(test.getSourcePath()), chip, scratch, Path(__file__).parent, env
     )
     arguments = [str(program), f"--target={chip}"]
-    steps = [(["kl-run", *arguments, "--device=sim"], expected)]
+    steps = [
+        (["kl-run", *arguments, "--device=sim", *mode], expected) for mode in modes
+    ]
     toolkit = "cuda" if execution_test.is_nvidia(chip) else "rocm-device-libs"
     if toolkit in test.config.available_features:
         scratch.parent.mkdir(parents=True, exist_ok=True)
@@ -43,7 +54,10 @@ class ExecutionTest(lit.formats.ShTest):
             directives = execution_test.parse(source.read_text())
             if missing := set(directives.needs) - test.config.available_features:
                 return lit.Test.UNSUPPORTED, f"needs {', '.join(sorted(missing))}"
-            problems = [find_problem(test, chip) for chip in directives.chips]
+            problems = [
+                find_problem(test, chip, choose_modes(directives, chip))
+                for chip in directives.chips
+            ]
         except execution_test.BadTest as error:
             return lit.Test.UNRESOLVED, str(error)
         if any(problems):
