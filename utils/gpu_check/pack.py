@@ -1,7 +1,10 @@
 #!/usr/bin/env python3
 """Packs the execution tests for a machine with an NVIDIA GPU and no LLVM.
 
-A `.cu` file beside a test, with the same stem, is linked into it.
+A `.cu` file beside a test, with the same stem, is linked into it, and may include
+the test's header as `<stem>.h`. nvcc compiles it on the GPU machine; if clang and the
+CUDA toolkit are here, `<stem>-clang` is the same test with clang's object. The line
+`// gpu-check: rdc` in it asks for relocatable device code on both sides.
 """
 
 from __future__ import annotations
@@ -19,10 +22,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from execution_test import SUFFIXES, BadTest, is_nvidia, materialize, parse
+from run import Toolkit
 
 HERE = Path(__file__).resolve().parent
 TESTS = HERE.parents[1] / "test" / "Execution"
 MAX_MEGABYTES = 60
+RDC = "// gpu-check: rdc"
 
 
 def find_tests(root: Path) -> list[Path]:
@@ -33,34 +38,55 @@ def find_tests(root: Path) -> list[Path]:
     ]
 
 
-def stage(test: Path, root: Path, compiler: Path, folder: Path) -> bool:
-    """Writes the test's object and expectations to `folder`, if a GPU can run it."""
+def build(*command: str | Path) -> None:
+    built = subprocess.run(command, capture_output=True, text=True, check=False)
+    if built.returncode != 0:
+        raise BadTest(f"it does not compile:\n{built.stderr}")
+
+
+def find_clang(gpus: tuple[str, ...], relocatable: bool) -> list[str] | None:
+    """The command that compiles CUDA, if this machine has one."""
+    clang = shutil.which("clang-22") or shutil.which("clang")
+    toolkit = Toolkit.find()
+    if not clang or not toolkit or not toolkit.nvcc.exists():
+        return None
+    command = [clang, "-c", "-O2", "-fPIC", f"--cuda-path={toolkit.nvcc.parents[1]}"]
+    # Each chip costs seconds, and the oldest one's PTX serves the others.
+    command += [f"--offload-arch={gpus[0]}", "--cuda-include-ptx=all"]
+    return command + ["-fgpu-rdc", "--no-offload-new-driver"] * relocatable
+
+
+def stage(test: Path, root: Path, compiler: Path, folder: Path) -> int:
+    """Writes the test's objects and expectations to `folder`. Returns how many runs."""
     directives = parse(test.read_text())
     chip = next(filter(is_nvidia, directives.chips), None)
     if chip is None or directives.simulator_only:
-        return False
-    target = folder / test.relative_to(root)
+        return 0
+    target = folder / test.relative_to(root).with_suffix("")
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_suffix(".mlir")
+    scratch = Path(f"{target}.mlir")
     program, expected = materialize(
         test, chip, scratch, TESTS / "Inputs", dict(os.environ)
     )
-    chips = f"--target={','.join(directives.gpus)}"
-    output = target.with_suffix(".o")
-    compiled = subprocess.run(
-        [str(compiler), str(program), chips, "--embed=both", "-o", str(output)],
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    if compiled.returncode != 0:
-        raise BadTest(f"it does not compile:\n{compiled.stderr}")
-    scratch.unlink(missing_ok=True)
     expected.gpus = directives.gpus
-    target.with_suffix(".json").write_text(json.dumps(dataclasses.asdict(expected)))
-    if test.with_suffix(".cu").exists():
-        shutil.copy(test.with_suffix(".cu"), target.parent)
-    return True
+    companion = test.with_suffix(".cu")
+    relocatable = companion.exists() and RDC in companion.read_text().splitlines()
+    ours = [str(compiler), str(program), f"--target={','.join(directives.gpus)}"]
+    ours += ["--embed=both"] + ["--rdc"] * relocatable
+    build(*ours, "-o", f"{target}.o")
+    names = [str(target)]
+    if companion.exists():
+        shutil.copy(companion, target.parent)
+        build(*ours, "--emit=header", "-o", f"{target}.h")
+        if clang := find_clang(directives.gpus, relocatable):
+            names.append(f"{target}-clang")
+            build(*ours, "--external-kernels=clang", "-o", f"{target}-clang.o")
+            build(*clang, f"{target}.cu", "-o", f"{target}-clang.cu.o")
+    scratch.unlink(missing_ok=True)
+    record = {"expected": dataclasses.asdict(expected), "relocatable": relocatable}
+    for name in names:
+        Path(f"{name}.json").write_text(json.dumps(record))
+    return len(names)
 
 
 def pack(root: Path, compiler: Path, jobs: int, work: Path) -> tuple[Path, int]:
@@ -71,7 +97,7 @@ def pack(root: Path, compiler: Path, jobs: int, work: Path) -> tuple[Path, int]:
     shutil.copy(HERE / "run.py", folder / "run")
     (folder / "run").chmod(0o755)
 
-    def stage_or_exit(test: Path) -> bool:
+    def stage_or_exit(test: Path) -> int:
         try:
             return stage(test, root, compiler, folder / "tests")
         except BadTest as error:

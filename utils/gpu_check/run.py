@@ -49,7 +49,7 @@ class Toolkit:
     libraries: Path
 
     @staticmethod
-    def find() -> Toolkit:
+    def find() -> Toolkit | None:
         named = map(os.environ.get, ("CUDA_ROOT", "CUDA_HOME", "CUDA_PATH"))
         roots = [Path(root) for root in named if root]
         if not roots:
@@ -60,12 +60,15 @@ class Toolkit:
             for folder in ("lib64", "lib", "lib/*-linux-gnu"):
                 for runtime in root.glob(f"{folder}/libcudart.so"):
                     return Toolkit(root / "bin/nvcc", runtime.parent)
-        sys.exit("error: found no libcudart.so; set CUDA_ROOT to the CUDA toolkit")
+        return None
 
-    def link(self, inputs: list[Path], output: Path, sm: int | None = None) -> None:
-        if any(path.suffix == ".cu" for path in inputs):
+    def link(
+        self, inputs: list[Path], output: Path, sm: int | None = None, rdc: bool = False
+    ) -> None:
+        if any(".cu" in path.suffixes for path in inputs):
             command = [str(self.nvcc), "--cudart=shared"]
             command += [f"-arch=sm_{sm}"] if sm else []
+            command += ["-rdc=true"] if rdc else []
         else:
             command = [os.environ.get("CC", "cc")]
         command += [*map(str, inputs), "-o", str(output), f"-L{self.libraries}"]
@@ -110,14 +113,15 @@ def run_test(
     name: str, toolkit: Toolkit, sm: int | None, work: Path, timeout: float
 ) -> tuple[str, str]:
     """The verdict and its reason. Without `sm`, linking is the whole test."""
-    expected = Directives(**json.loads((TESTS / f"{name}.json").read_text()))
+    record = json.loads((TESTS / f"{name}.json").read_text())
+    expected = Directives(**record["expected"])
     if sm is not None and not can_run(expected.gpus, sm):
         return "skipped", f"needs one of {', '.join(expected.gpus)}"
-    inputs = [TESTS / f"{name}.o", *TESTS.glob(f"{name}.cu")]
+    inputs = [TESTS / f"{name}.o", *TESTS.glob(f"{name}.cu*")]
     program = work / "tests" / name
     program.parent.mkdir(parents=True, exist_ok=True)
     try:
-        toolkit.link(inputs, program, sm)
+        toolkit.link(inputs, program, sm, record["relocatable"])
     except LinkError as error:
         return "failed", str(error)
     problem = None if sm is None else check([str(program)], expected, timeout)
@@ -139,6 +143,8 @@ def main() -> None:
     if not names:
         sys.exit(f"error: no test in {TESTS} matches '{options.filter}'")
     toolkit = Toolkit.find()
+    if not toolkit:
+        sys.exit("error: found no libcudart.so; set CUDA_ROOT to the CUDA toolkit")
     counts: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as work:
         sm = None if options.link_only else find_capability(toolkit, Path(work))
