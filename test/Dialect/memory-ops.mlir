@@ -27,3 +27,19 @@ func.func @given_stream(%s: !kl.stream, %n: index, %host: memref<?x?xi8>, %v: i8
   kl.free %x stream(%s) : memref<?x?xi8>
   return
 }
+
+// CHECK-LABEL: func.func @shared_with_host(
+// CHECK-SAME: %[[HOST:.*]]: memref<*xf32>, %[[S:.*]]: !kl.stream, %[[DEVICE:.*]]: i32
+func.func @shared_with_host(%host: memref<*xf32>, %s: !kl.stream, %device: i32) {
+  // CHECK-NEXT: kl.set_device %[[DEVICE]]
+  kl.set_device %device
+  // CHECK-NEXT: %[[X:.*]] = kl.alloc() stream(%[[S]]) managed : memref<4xf32>
+  %x = kl.alloc() stream(%s) managed : memref<4xf32>
+  // CHECK-NEXT: kl.free %[[X]] stream(%[[S]]) managed : memref<4xf32>
+  kl.free %x stream(%s) managed : memref<4xf32>
+  // CHECK-NEXT: kl.host_register %[[HOST]] : memref<*xf32>
+  kl.host_register %host : memref<*xf32>
+  // CHECK-NEXT: kl.host_unregister %[[HOST]] : memref<*xf32>
+  kl.host_unregister %host : memref<*xf32>
+  return
+}
