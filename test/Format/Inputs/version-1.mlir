@@ -36,6 +36,13 @@ gpu.module @kernels {
   llvm.func @lowered() attributes {gpu.kernel, kl.no_cluster, kl.source_name = "low-ered", kl.source_type = () -> ()} {
     llvm.return
   }
+  memref.global @table : memref<4xf32, 4> = dense<0.0> {kl.export = "c_table", kl.visible}
+  gpu.func @grid(%x: memref<?xf32>, %f: f32) kernel attributes {kl.export} {
+    kl.dependency_wait
+    kl.grid_barrier
+    kl.dependency_trigger
+    gpu.return
+  }
 }
 
 func.func @host(%n: index, %f: f32, %host: memref<?xf32>, %given: !kl.config, %mark: !kl.event, %queue: !kl.stream) {
@@ -58,5 +65,19 @@ func.func @host(%n: index, %f: f32, %host: memref<?xf32>, %given: !kl.config, %m
   kl.free %x stream(%s) : memref<?xf32>
   kl.synchronize
   kl.stream_destroy %s
+  return
+}
+
+func.func @linking(%n: index, %f: f32, %device: i32, %host: memref<*xf32>, %config: !kl.config, %any: !kl.kernel<()>) {
+  kl.set_device %device
+  kl.host_register %host : memref<*xf32>
+  kl.host_unregister %host : memref<*xf32>
+  %table = kl.variable @kernels::@table : memref<4xf32>
+  %x = kl.alloc(%n) managed : memref<?xf32>
+  %k = kl.kernel_ref @kernels::@grid : !kl.kernel<(memref<?xf32>, f32)>
+  %most = kl.occupancy %any threads(%n) : !kl.kernel<()>
+  %fewer = kl.occupancy %k threads(%n) shared(%most) : !kl.kernel<(memref<?xf32>, f32)>
+  %launched = kl.launch %k<<<%config>>>(%x, %f) : (memref<?xf32>, f32) -> i32
+  kl.free %x managed : memref<?xf32>
   return
 }
