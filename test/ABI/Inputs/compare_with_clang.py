@@ -102,10 +102,12 @@ header = build([*ours, "--emit=header"], "kernels.mlir", kernels, ".h")
 header_launches = build(clang, "header.cu", f'#include "{header}"\n{launches}')
 our_launches = build(ours, "launches.mlir", signatures.write_mlir(cases, False, True))
 our_program = build(ours, "all.mlir", signatures.write_mlir(cases, True, True))
+indirect = build(ours, "indirect.mlir", signatures.write_mlir(cases, True, True, True))
 
 reference = link("clang", their_launches, their_kernels)
 programs = [
     link("we-launch-ours", our_program),
+    link("we-launch-values", indirect),
     link("we-launch-theirs", our_launches, their_kernels),
     link("they-launch-ours", their_launches, our_kernels),
     link("they-launch-ours-by-header", header_launches, our_kernels),

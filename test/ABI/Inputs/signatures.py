@@ -203,7 +203,7 @@ def load(index, type):
 %v{index} = complex.create %re{index}, %im{index} : {type.mlir}"""
 
 
-def write_mlir(signatures, defined, launches):
+def write_mlir(signatures, defined, launches, indirect=False):
     kernels = host = ""
     if defined:
         kernels = """
@@ -220,14 +220,22 @@ memref.global @weights : memref<3xf64, 4> = dense<0.0> {kl.export}
             if defined
             else f"func.func private @{name}({parameters}) attributes {{gpu.kernel}}\n"
         )
-        loads = "\n".join(load(index, type) for index, type in enumerate(types))
+        callee = f"@kernels::@{name}"
+        loads = ""
+        # A !kl.kernel takes structs as values, and the largest would compile slowly.
+        if indirect and name != "at_the_limit":
+            types = [replace(type, byval="") for type in types]
+            listed = ", ".join(type.mlir for type in types)
+            loads = f"%kernel = kl.kernel_ref {callee} : !kl.kernel<({listed})>\n"
+            callee = "%kernel"
+        loads += "\n".join(load(index, type) for index, type in enumerate(types))
         values = ", ".join(f"%v{index}" for index in range(len(types)))
         passed = ", ".join(type.passed for type in types)
         host += f"""
 func.func @launch_{name}(%data: !llvm.ptr, %stream: !kl.stream) {{
 {loads}
 %config = kl.configure grid(70000, 2, 3) block(4, 5, 6) shared(256) stream(%stream)
-%status = kl.launch @kernels::@{name}<<<%config>>>({values}) : ({passed}) -> i32
+%status = kl.launch {callee}<<<%config>>>({values}) : ({passed}) -> i32
 return
 }}"""
     return f"gpu.module @kernels {{\n{kernels}}}\n{host if launches else ''}\n"
