@@ -37,8 +37,9 @@ gpu-check: all
 	fi
 
 bench: all
-	@$(INSTALL_PACKAGES) test
-	python3 benchmarks/compile_time.py --bin build/bin --llvm $(LLVM_BIN) $(BENCH_FLAGS)
+	@$(INSTALL_PACKAGES) test bench
+	python3 benchmarks/compile_time.py --bin build/bin --llvm $(LLVM_BIN)
+	python3 benchmarks/simulator.py --bin build/bin --llvm $(LLVM_BIN)
 
 $(VENV)/installed: utils/lint-requirements.txt
 	@$(INSTALL_PACKAGES) lint

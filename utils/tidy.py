@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -56,6 +57,19 @@ def standalone_flags(source: Path) -> list[str] | None:
     return [*flags, "-Wno-unknown-cuda-version", "-Qunused-arguments"]
 
 
+def generate_headers(source: Path, build: Path) -> list[str]:
+    """Makes each `x.h` that `source` includes from an `x.mlir` beside it."""
+    folder = build / "tidy-headers" / source.stem
+    flags = []
+    for name in re.findall(r'#include "(.*)\.h"', source.read_text()):
+        if (program := source.parent / f"{name}.mlir").exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            options = ["--target=sm_90", "--emit=header", f"-o={folder}/{name}.h"]
+            capture(build / "bin/kl-compile", program, *options)
+            flags = [f"-isystem{folder}"]
+    return flags
+
+
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
     database = json.loads((build / "compile_commands.json").read_text())
@@ -68,7 +82,7 @@ def main() -> int:
         if source in commands:
             arguments = ["-p", str(build)]
         elif (flags := standalone_flags(source)) is not None:
-            arguments = ["--", *flags]
+            arguments = ["--", *flags, *generate_headers(source, build)]
         else:
             print(f"skipped, for want of its toolkit: {source.relative_to(ROOT)}")
             return True

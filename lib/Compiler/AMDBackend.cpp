@@ -1,6 +1,7 @@
 #include "Backend.h"
 #include "Containers.h"
 #include "External.h"
+#include "KernelLaunch/Compiler/Blame.h"
 #include "KernelLaunch/Compiler/Toolkits.h"
 #include "KernelLaunch/Conversion/Passes.h"
 #include "lld/Common/Driver.h"
@@ -49,6 +50,42 @@ static void adoptFunctions(llvm::Module &module,
   }
 }
 
+/// A variable with no address space would be reached by flat instructions.
+static void moveVariablesToGlobalMemory(llvm::Module &module) {
+  constexpr unsigned globalAddressSpace = 1;
+  for (llvm::GlobalVariable &variable :
+       llvm::make_early_inc_range(module.globals())) {
+    if (variable.isDeclaration() || variable.hasAppendingLinkage())
+      continue;
+    if (!variable.hasLocalLinkage())
+      variable.setVisibility(llvm::GlobalValue::ProtectedVisibility);
+    if (variable.getAddressSpace() != 0)
+      continue;
+    auto *moved = new llvm::GlobalVariable(
+        module, variable.getValueType(), variable.isConstant(),
+        variable.getLinkage(), variable.getInitializer(), "", &variable,
+        llvm::GlobalValue::NotThreadLocal, globalAddressSpace);
+    moved->copyAttributesFrom(&variable);
+    moved->takeName(&variable);
+    variable.replaceAllUsesWith(
+        llvm::ConstantExpr::getAddrSpaceCast(moved, variable.getType()));
+    variable.eraseFromParent();
+  }
+}
+
+/// Libraries from before ROCm 6 build the grid barrier on hardware that the
+/// runtime sets up only for older chips.
+static LogicalResult verifyGridBarrier(CodeGen &code, const Chip &chip) {
+  llvm::Function *old =
+      code.getModule().getFunction("llvm.amdgcn.ds.gws.barrier");
+  if (!old || old->use_empty() || chip.has(Feature::GlobalWaveSync))
+    return success();
+  return emitError(locateFirstUse(code.getSource(), "__ockl_grid_sync"))
+         << "a grid barrier on " << nameOf(chip)
+         << " needs the device libraries of ROCm 6 or later; set ROCM_PATH to "
+            "them";
+}
+
 static llvm::Error linkCodeObject(StringRef from, StringRef to) {
   // lld keeps global state.
   static std::mutex mutex;
@@ -91,7 +128,10 @@ public:
         chip.has(Feature::Clusters) ? 600 : codeObjectVersion);
     adoptFunctions(code.getModule(), code.getMachine());
     code.internalize();
+    moveVariablesToGlobalMemory(code.getModule());
     code.optimize(llvm::OptimizationLevel::O3);
+    if (failed(verifyGridBarrier(code, chip)))
+      return failure();
     if (output != Output::Object)
       return emitText(code, chip, output);
 

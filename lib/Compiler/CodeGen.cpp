@@ -128,10 +128,9 @@ LogicalResult CodeGen::linkLibrary(StringRef path) {
   if (!library)
     return emitError(source->getLoc())
            << "cannot read '" << path << "': " << problem.getMessage();
-  if (library->getTargetTriple().isAMDGCN() !=
-          module->getTargetTriple().isAMDGCN() ||
-      !(library->getTargetTriple().isGPU() ||
-        library->getTargetTriple().empty()))
+  if (const llvm::Triple &triple = library->getTargetTriple();
+      !triple.empty() &&
+      triple.getArch() != module->getTargetTriple().getArch())
     return emitError(source->getLoc())
            << "'" << path << "' is bitcode for "
            << library->getTargetTriple().str() << ", not for "

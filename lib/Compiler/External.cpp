@@ -17,7 +17,7 @@ public:
   TemporaryFile &operator=(const TemporaryFile &) = delete;
   ~TemporaryFile() {
     if (!path.empty())
-      (void)sys::fs::remove(path);
+      std::ignore = sys::fs::remove(path);
   }
 
   Error create(StringRef suffix, StringRef contents = {}) {

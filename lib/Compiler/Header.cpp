@@ -79,8 +79,7 @@ static std::string listMembers(Type type) {
   if (auto record = dyn_cast<LLVM::LLVMStructType>(type)) {
     std::string members;
     for (auto [index, member] : llvm::enumerate(record.getBody()))
-      members += declare(member, "field" + Twine(index)) +
-                 (record.isPacked() ? " __attribute__((packed)); " : "; ");
+      members += declare(member, "field" + Twine(index)) + "; ";
     return members;
   }
   if (auto complex = dyn_cast<ComplexType>(type))
@@ -97,8 +96,23 @@ static std::string listMembers(Type type) {
                          ? declare(vector.getElementType(),
                                    "data" + getExtents(vector.getShape()))
                          : "uint8_t bytes" + getExtents(storage.bytes);
-  return formatv("{0} __attribute__((aligned({1}))); ", data,
-                 storage.alignment);
+  return data + "; ";
+}
+
+/// The struct that holds a `type`. `alignment` is the least that it needs.
+static std::string defineStruct(Type type, const std::string &tag,
+                                int64_t alignment = 1) {
+  std::string text = "struct ";
+  if (auto record = dyn_cast<LLVM::LLVMStructType>(type);
+      record && record.isPacked())
+    text += "__attribute__((packed)) ";
+  std::string scalar = spellScalar(type);
+  if (isa<VectorType>(type) || (type.isInteger() && scalar.empty()))
+    alignment = std::max(alignment, storageOf(type).alignment);
+  if (alignment > 1)
+    text += formatv("__attribute__((aligned({0}))) ", alignment);
+  return text + (tag.empty() ? "" : tag + " ") + "{ " +
+         (scalar.empty() ? listMembers(type) : spell(scalar, "value; ")) + "}";
 }
 
 /// Declares `name` as it lies in memory.
@@ -108,8 +122,7 @@ static std::string declare(Type type, const Twine &name) {
         array.getElementType(),
         name + getExtents(static_cast<int64_t>(array.getNumElements())));
   std::string scalar = spellScalar(type);
-  return spell(scalar.empty() ? "struct { " + listMembers(type) + "}" : scalar,
-               name);
+  return spell(scalar.empty() ? defineStruct(type, "") : scalar, name);
 }
 
 static std::string spellPointer(MemRefType type) {
@@ -153,7 +166,7 @@ public:
   /// With upstream's convention: a memref is all the fields of its descriptor.
   void addFunction(FunctionOpInterface function) {
     StringRef name = function.getName();
-    if (!isCIdentifier(name) || name.starts_with("_Z"))
+    if (!canDeclareInC(name) || name.starts_with("_Z"))
       return skip(name, "has no C name");
     SmallVector<std::string> list;
     for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
@@ -205,16 +218,8 @@ private:
     if (std::string scalar = spellScalar(type);
         !scalar.empty() && alignment == 1)
       return scalar;
-    std::string members =
-        type.isIntOrIndexOrFloat() && !spellScalar(type).empty()
-            ? declare(type, "value") + "; "
-            : listMembers(type);
-    std::string attribute =
-        alignment > 1
-            ? formatv("__attribute__((aligned({0}))) ", alignment).str()
-            : "";
-    types += formatv("typedef struct {0}{1} {{ {2}} {1};\n", attribute,
-                     name.str(), members);
+    types += formatv("typedef {0} {1};\n",
+                     defineStruct(type, name.str(), alignment), name.str());
     return name.str();
   }
 

@@ -20,6 +20,9 @@ static OwningOpRef<gpu::GPUModuleOp> detach(gpu::GPUModuleOp shard) {
   }
   for (Operation *variable : getRegisteredVariables(shard))
     outline.getBody()->push_back(variable->clone());
+  for (auto function : shard.getOps<FunctionOpInterface>())
+    if (function->hasAttr(attr::visible) && !Kernel::from(function))
+      outline.getBody()->push_back(function->cloneWithoutRegions());
   shard->remove();
   return shard;
 }

@@ -1,6 +1,7 @@
 #include "Backend.h"
 #include "KernelLaunch/Conversion/Passes.h"
 #include "KernelLaunch/Simulator/Retarget.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/SubtargetFeature.h"
 
@@ -14,6 +15,17 @@ static std::string getCPUFeatures() {
     features.AddFeature(name, isPresent && name != "avx512bf16" &&
                                   name != "avxneconvert");
   return features.getString();
+}
+
+/// Reports show these names, and most shared buffers have none in the source.
+static void nameSharedVariablesByPlace(gpu::GPUModuleOp shard,
+                                       llvm::Module &module) {
+  for (auto global : shard.getOps<LLVM::GlobalOp>())
+    if (auto place = global.getLoc()->findInstanceOf<FileLineColLoc>();
+        place && global.getAddrSpace() == sharedAddressSpace)
+      module.getNamedGlobal(global.getName())
+          ->setName(place.getFilename().getValue() + ":" +
+                    Twine(place.getLine()) + ":" + Twine(place.getColumn()));
 }
 
 namespace {
@@ -43,6 +55,7 @@ public:
         })))
       return failure();
     code.internalize();
+    nameSharedVariablesByPlace(shard, code.getModule());
     code.setMachine(createTargetMachine(host, cpu, features,
                                         llvm::CodeGenOptLevel::Default));
     if (llvm::Error error =

@@ -2,6 +2,7 @@ kl_embed_text(KLToRuntime/HostSupport.mlir)
 
 kl_add_mlir_library(KLConversion
   Common/ExpandHighLevelOps.cpp
+  Common/ExpandMath.cpp
   Common/Int.cpp
   Common/LowerToLLVM.cpp
   Common/UpstreamForms.cpp
@@ -35,6 +36,6 @@ kl_add_mlir_library(KLConversion
        MLIRArithTransforms MLIRComplexToLLVM MLIRComplexToStandard
        MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRGPUToNVVMTransforms
        MLIRGPUToROCDLTransforms MLIRIndexToLLVM MLIRMathToLibm
-       MLIRMathToLLVM MLIRMemRefToLLVM MLIRMemRefTransforms MLIRNVVMToLLVM
+       MLIRMathToLLVM MLIRMathTransforms MLIRMemRefToLLVM MLIRMemRefTransforms MLIRNVVMToLLVM
        MLIRParser MLIRSCFToControlFlow MLIRUBToLLVM MLIRVectorToLLVM
        MLIRVectorToSCF MLIRVectorTransforms)

@@ -96,10 +96,11 @@ constexpr Chip amd(AMDRow row) {
   };
 }
 
-constexpr uint32_t cdna = setOf({WaveShiftDPP, WideBpermute});
-constexpr uint32_t cdna4 = cdna | setOf({Permlane16Swap, Permlane32Swap});
-constexpr uint32_t rdna2 = setOf({RowPermutes});
-constexpr uint32_t rdna3 = rdna2 | setOf({Permlane64});
+constexpr uint32_t cdna3 = setOf({WaveShiftDPP, WideBpermute});
+constexpr uint32_t cdna2 = cdna3 | setOf({GlobalWaveSync});
+constexpr uint32_t cdna4 = cdna3 | setOf({Permlane16Swap, Permlane32Swap});
+constexpr uint32_t rdna2 = setOf({RowPermutes, GlobalWaveSync});
+constexpr uint32_t rdna3 = setOf({RowPermutes, Permlane64});
 constexpr uint32_t rdna4 = rdna3 | setOf({WideBpermute});
 constexpr uint32_t gfx125x = rdna4 | setOf({Permlane16Swap, Clusters});
 
@@ -128,8 +129,8 @@ constexpr std::array chips = {
   nvidia({.name = "sm_121",  .sm = 121, .ptx = 88, .sharedKiB = 99,  .resident = 1536}),
   nvidia({.name = "sm_121a", .sm = 121, .ptx = 88, .sharedKiB = 99,  .resident = 1536}),
   nvidia({.name = "sm_121f", .sm = 121, .ptx = 88, .sharedKiB = 99,  .resident = 1536}),
-  amd({.name = "gfx90a",         .isa = 9010,  .wave = 64, .ldsKiB = 64,  .vgprs = 512,  .features = cdna}),
-  amd({.name = "gfx942",         .isa = 9402,  .wave = 64, .ldsKiB = 64,  .vgprs = 512,  .features = cdna}),
+  amd({.name = "gfx90a",         .isa = 9010,  .wave = 64, .ldsKiB = 64,  .vgprs = 512,  .features = cdna2}),
+  amd({.name = "gfx942",         .isa = 9402,  .wave = 64, .ldsKiB = 64,  .vgprs = 512,  .features = cdna3}),
   amd({.name = "gfx950",         .isa = 9500,  .wave = 64, .ldsKiB = 160, .vgprs = 512,  .features = cdna4}),
   amd({.name = "gfx1030",        .isa = 10300, .wave = 32, .ldsKiB = 64,  .vgprs = 256,  .features = rdna2}),
   amd({.name = "gfx1030:wave64", .isa = 10300, .wave = 64, .ldsKiB = 64,  .vgprs = 256,  .features = rdna2}),

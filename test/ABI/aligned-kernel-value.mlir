@@ -1,8 +1,9 @@
 // A !kl.kernel's type does not say that a struct is over-aligned, but its stub expects so.
 
 // RUN: kl-run %s --device=sim --target=sm_90 | FileCheck %s
-// RUN: kl-run %s --device=sim --target=sm_90 --launch-abi=push-pop | FileCheck %s
 // CHECK: 1 2
+// RUN: not kl-run %s --device=sim --target=sm_90 --launch-abi=push-pop 2>&1 | FileCheck %s --check-prefix=STUB
+// STUB: error: 'kl.kernel_ref' op loses the llvm.align of argument 1
 
 !record = !llvm.struct<(i64, i64, i64)>
 

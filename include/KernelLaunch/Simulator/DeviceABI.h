@@ -51,10 +51,6 @@ struct Site {
     Aggregate = 1 << 5,
     /// The value that it stores is passed along.
     HasValue = 1 << 6,
-    /// The object that the address was derived from, if the code shows it.
-    InLocal = 1 << 7,
-    InStaticShared = 1 << 8,
-    InDynamicShared = 1 << 9,
   };
 
   const char *file;
@@ -101,11 +97,18 @@ struct List {
   const Element *end() const { return first + count; }
 };
 
+struct SharedVariable {
+  const char *name;
+  uint64_t offset;
+  uint64_t bytes;
+};
+
 struct KernelInfo {
   const char *name;
   /// Runs one thread if `needsFibers`, and otherwise a whole block.
   void (*run)(ThreadState *state, const char *parameters);
   List<Parameter> parameters;
+  List<SharedVariable> sharedVariables;
   uint64_t needsFibers;
   /// Whether it may wait for memory to change.
   uint64_t polls;

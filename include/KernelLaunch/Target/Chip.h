@@ -32,6 +32,8 @@ enum class Feature : uint32_t {
   Permlane32Swap = 1 << 9,
   /// `ds_bpermute` reaches every lane of a 64-lane wave.
   WideBpermute = 1 << 10,
+  /// The runtime sets up the `ds_gws` barrier for cooperative launches.
+  GlobalWaveSync = 1 << 11,
 };
 
 struct Chip {

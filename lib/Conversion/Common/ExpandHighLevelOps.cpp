@@ -5,6 +5,7 @@
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
 #include "mlir/Dialect/Affine/Transforms/Transforms.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
@@ -64,8 +65,59 @@ static LogicalResult expandAtomicMultiply(memref::AtomicRMWOp op,
   return success();
 }
 
+static Value offsetIndex(OpBuilder &b, Value index, int64_t offset) {
+  return b.createOrFold<arith::AddIOp>(
+      index.getLoc(), index,
+      arith::ConstantIndexOp::create(b, index.getLoc(), offset));
+}
+
+/// LLVM loads and stores one row at a time.
+static LogicalResult expandRowLoads(vector::LoadOp op,
+                                    PatternRewriter &rewriter) {
+  VectorType type = op.getVectorType();
+  if (type.getRank() < 2 ||
+      isa<VectorType>(op.getMemRefType().getElementType()))
+    return rewriter.notifyMatchFailure(op, "one row, or one element");
+  SmallVector<Value> indices(op.getIndices());
+  Value &outer = indices[indices.size() - type.getRank()];
+  Value first = outer;
+  Value result = arith::ConstantOp::create(rewriter, op.getLoc(),
+                                           rewriter.getZeroAttr(type));
+  for (int64_t row = 0; row < type.getDimSize(0); ++row) {
+    outer = offsetIndex(rewriter, first, row);
+    Value part = vector::LoadOp::create(
+        rewriter, op.getLoc(), VectorType(VectorType::Builder(type).dropDim(0)),
+        op.getBase(), indices);
+    result = vector::InsertOp::create(rewriter, op.getLoc(), part, result, row);
+  }
+  rewriter.replaceOp(op, result);
+  return success();
+}
+
+static LogicalResult expandRowStores(vector::StoreOp op,
+                                     PatternRewriter &rewriter) {
+  VectorType type = op.getVectorType();
+  if (type.getRank() < 2 ||
+      isa<VectorType>(op.getMemRefType().getElementType()))
+    return rewriter.notifyMatchFailure(op, "one row, or one element");
+  SmallVector<Value> indices(op.getIndices());
+  Value &outer = indices[indices.size() - type.getRank()];
+  Value first = outer;
+  for (int64_t row = 0; row < type.getDimSize(0); ++row) {
+    outer = offsetIndex(rewriter, first, row);
+    Value part = vector::ExtractOp::create(rewriter, op.getLoc(),
+                                           op.getValueToStore(), row);
+    vector::StoreOp::create(rewriter, op.getLoc(), part, op.getBase(), indices);
+  }
+  rewriter.eraseOp(op);
+  return success();
+}
+
 static void addVectorPatterns(RewritePatternSet &patterns) {
   using namespace vector;
+  populateAffineToVectorConversionPatterns(patterns);
+  patterns.add(expandRowLoads);
+  patterns.add(expandRowStores);
   populateVectorToVectorCanonicalizationPatterns(patterns);
   populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
   populateVectorMultiReductionLoweringPatterns(
@@ -97,34 +149,27 @@ static bool isInDialect(Operation *op, StringRef dialect) {
   return op->getName().getDialectNamespace() == dialect;
 }
 
-/// Applies patterns to the ops that `select` picks, outermost first, and to
-/// what they become. Most modules have none, and then build no patterns.
-static void expand(Operation *module, function_ref<bool(Operation *)> select,
-                   function_ref<void(RewritePatternSet &)> addPatterns,
-                   bool fold) {
-  SmallVector<SmallVector<Operation *>> opsByFunction;
-  for (Operation *function : getOwnOps(module)) {
-    SmallVector<Operation *> ops;
-    function->walk<WalkOrder::PreOrder>([&](Operation *op) {
-      if (op != function && select(op))
-        ops.push_back(op);
-    });
-    if (!ops.empty())
-      opsByFunction.push_back(llvm::to_vector(llvm::reverse(ops)));
-  }
-  if (opsByFunction.empty())
-    return;
-  RewritePatternSet patterns(module->getContext());
-  addPatterns(patterns);
-  FrozenRewritePatternSet frozen(std::move(patterns));
-  // This driver leaves regions unsimplified, so it never merges the shuffles of
-  // two branches.
-  GreedyRewriteConfig config;
-  config.setStrictness(GreedyRewriteStrictness::ExistingAndNewOps)
-      .enableFolding(fold);
-  for (ArrayRef<Operation *> ops : opsByFunction)
-    // What stays unexpanded is reported once the conversion is over.
-    (void)applyOpPatternsGreedily(ops, frozen, config);
+static bool isVectorOp(Operation *op) {
+  return isInDialect(op, "vector") ||
+         op->getName().getStringRef().starts_with("affine.vector_");
+}
+
+static bool isViewOrCopy(Operation *op) {
+  return isa<memref::SubViewOp, memref::ExpandShapeOp, memref::CollapseShapeOp,
+             memref::ReshapeOp, memref::CopyOp, memref::ReallocOp,
+             memref::AtomicRMWOp>(op);
+}
+
+static void addMemRefPatterns(RewritePatternSet &patterns) {
+  memref::populateExpandOpsPatterns(patterns);
+  memref::populateExpandStridedMetadataPatterns(patterns);
+  memref::populateExpandReallocPatterns(patterns);
+  patterns.add(expandStridedCopy);
+  patterns.add(expandAtomicMultiply);
+}
+
+static bool isStructured(Operation *op) {
+  return isInDialect(op, "scf") || isInDialect(op, "affine");
 }
 
 static void addStructurePatterns(RewritePatternSet &patterns) {
@@ -133,34 +178,85 @@ static void addStructurePatterns(RewritePatternSet &patterns) {
   populateSCFToControlFlowConversionPatterns(patterns);
 }
 
+/// Applies patterns to the ops that `select` picks, outermost first, and to
+/// what they become. Most modules have none, and then build no patterns.
+static void expand(Operation *module, function_ref<bool(Operation *)> select,
+                   function_ref<void(RewritePatternSet &)> addPatterns,
+                   bool fold) {
+  std::optional<FrozenRewritePatternSet> frozen;
+  // This driver leaves regions unsimplified, so it never merges the shuffles of
+  // two branches.
+  GreedyRewriteConfig config;
+  config.setStrictness(GreedyRewriteStrictness::ExistingAndNewOps)
+      .enableFolding(fold);
+  for (Operation *function : getOwnOps(module)) {
+    // The driver misses ops that a pattern builds inside a region it is making.
+    constexpr int mostRounds = 8;
+    bool changed = true;
+    for (int round = 0; changed && round < mostRounds; ++round) {
+      SmallVector<Operation *> ops;
+      function->walk<WalkOrder::PreOrder>([&](Operation *op) {
+        if (op != function && select(op))
+          ops.push_back(op);
+      });
+      if (ops.empty())
+        break;
+      if (!frozen) {
+        RewritePatternSet patterns(module->getContext());
+        addPatterns(patterns);
+        frozen = std::move(patterns);
+      }
+      std::ranges::reverse(ops);
+      // What stays unexpanded is reported once the conversion is over.
+      (void)applyOpPatternsGreedily(ops, *frozen, config, &changed);
+    }
+  }
+}
+
+/// A loop's body frees its variables each time round, which its lowering does
+/// not. One place on the stack serves every round.
+static void hoistVariable(memref::AllocaOp op) {
+  auto function = op->getParentOfType<FunctionOpInterface>();
+  if (!function || op->getNumOperands() != 0)
+    return;
+  for (Operation *inner = op;; inner = inner->getParentOp()) {
+    Operation *parent = inner->getParentOp();
+    if (!inner->getBlock()->isEntryBlock())
+      return;
+    if (parent->hasTrait<OpTrait::AutomaticAllocationScope>())
+      break;
+    if (isa<LoopLikeOpInterface>(parent))
+      return;
+  }
+  if (op->getBlock() != &function.front())
+    op->moveBefore(&function.front(), function.front().begin());
+}
+
+/// Saving the stack is needless once no variable is left, and fails on AMD.
+static void dissolveEmptyScope(memref::AllocaScopeOp op) {
+  WalkResult hasVariable = op.walk([](Operation *inner) {
+    return WalkResult(failure(isa<memref::AllocaOp, LLVM::AllocaOp>(inner)));
+  });
+  if (hasVariable.wasInterrupted())
+    return;
+  IRRewriter rewriter(op);
+  Operation *exit = op.getBodyRegion().front().getTerminator();
+  rewriter.inlineBlockBefore(exit->getBlock(), op);
+  rewriter.replaceOp(op, exit->getOperands());
+  rewriter.eraseOp(exit);
+}
+
 void mlir::kl::expandHighLevelOps(Operation *module) {
-  expand(
-      module,
-      [](Operation *op) {
-        return isInDialect(op, "vector") ||
-               op->getName().getStringRef().starts_with("affine.vector_");
-      },
-      [](RewritePatternSet &patterns) {
-        populateAffineToVectorConversionPatterns(patterns);
-        addVectorPatterns(patterns);
-      },
-      /*fold=*/true);
-  expand(
-      module,
-      llvm::IsaPred<memref::SubViewOp, memref::ExpandShapeOp,
-                    memref::CollapseShapeOp, memref::CopyOp, memref::ReallocOp,
-                    memref::AtomicRMWOp>,
-      [](RewritePatternSet &patterns) {
-        memref::populateExpandStridedMetadataPatterns(patterns);
-        memref::populateExpandReallocPatterns(patterns);
-        patterns.add(expandStridedCopy);
-        patterns.add(expandAtomicMultiply);
-      },
-      /*fold=*/true);
-  expand(
-      module,
-      [](Operation *op) {
-        return isInDialect(op, "scf") || isInDialect(op, "affine");
-      },
-      addStructurePatterns, /*fold=*/false);
+  expand(module, isVectorOp, addVectorPatterns, /*fold=*/true);
+  expand(module, isViewOrCopy, addMemRefPatterns, /*fold=*/true);
+  expandComplexOps(module);
+  expand(module, needsMathExpansion, addMathExpansions, /*fold=*/false);
+  for (Operation *function : getOwnOps(module))
+    function->walk([](Operation *op) {
+      if (auto variable = dyn_cast<memref::AllocaOp>(op))
+        hoistVariable(variable);
+      else if (auto scope = dyn_cast<memref::AllocaScopeOp>(op))
+        dissolveEmptyScope(scope);
+    });
+  expand(module, isStructured, addStructurePatterns, /*fold=*/false);
 }

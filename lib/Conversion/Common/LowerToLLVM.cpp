@@ -4,7 +4,6 @@
 #include "mlir/Conversion/ArithCommon/AttrToLLVMConverter.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ComplexToLLVM/ComplexToLLVM.h"
-#include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
 #include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
@@ -98,11 +97,8 @@ static void addUpstreamPatterns(const LLVMTypeConverter &converter,
   ub::populateUBToLLVMConversionPatterns(converter, patterns);
   if (isLoaded("index"))
     index::populateIndexToLLVMConversionPatterns(converter, patterns);
-  if (isLoaded("complex")) {
-    populateComplexToLLVMConversionPatterns(
-        converter, patterns, complex::ComplexRangeFlags::improved);
-    populateComplexToStandardConversionPatterns(patterns);
-  }
+  if (isLoaded("complex"))
+    populateComplexToLLVMConversionPatterns(converter, patterns);
 }
 
 /// The value that `op` reads, when it was put there in plain sight.
@@ -209,10 +205,29 @@ static LogicalResult verifyAllLowered(Operation *module,
   return success(!culprit);
 }
 
+/// Upstream's lowering would round to nearest all the same.
+static LogicalResult verifyRoundingModes(Operation *module) {
+  for (Operation *function : getOwnOps(module)) {
+    WalkResult result = function->walk([](arith::TruncFOp op) -> WalkResult {
+      std::optional<arith::RoundingMode> mode = op.getRoundingmode();
+      op.removeRoundingmodeAttr();
+      if (mode && mode != arith::RoundingMode::to_nearest_even)
+        return op.emitOpError() << "can round only to_nearest_even, not "
+                                << arith::stringifyEnum(*mode);
+      return WalkResult::advance();
+    });
+    if (result.wasInterrupted())
+      return failure();
+  }
+  return success();
+}
+
 LogicalResult mlir::kl::lowerToLLVM(
     Operation *module, const LLVMTypeConverter &converter,
     function_ref<void(RewritePatternSet &, ConversionTarget &)> addOwn,
     StringRef targetName) {
+  if (failed(verifyRoundingModes(module)))
+    return failure();
   expandHighLevelOps(module);
 
   // Patterns that need `malloc` or the like declare it unless they find it

@@ -35,6 +35,11 @@ SmallVector<Operation *> getOwnOps(Operation *module);
 /// lowering.
 void expandHighLevelOps(Operation *module);
 
+// The parts of that which concern math.
+bool needsMathExpansion(Operation *op);
+void addMathExpansions(RewritePatternSet &patterns);
+void expandComplexOps(Operation *module);
+
 } // namespace mlir::kl
 
 #endif

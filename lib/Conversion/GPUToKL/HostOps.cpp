@@ -124,8 +124,8 @@ static LogicalResult importWait(ImplicitLocOpBuilder &b, gpu::WaitOp op) {
 
 static LogicalResult importAlloc(ImplicitLocOpBuilder &b, gpu::AllocOp op) {
   Value stream = joinDependencies(b, op);
-  auto alloc =
-      AllocOp::create(b, op.getType(), op.getDynamicSizes(), asOperand(stream), op.getHostShared());
+  auto alloc = AllocOp::create(b, op.getType(), op.getDynamicSizes(),
+                               asOperand(stream), op.getHostShared());
   op.getMemref().replaceAllUsesWith(alloc);
   finish(b, op, stream);
   return alloc.verify();
@@ -142,7 +142,8 @@ static LogicalResult importWrite(ImplicitLocOpBuilder &b,
   return write.verify();
 }
 
-static LogicalResult importOp(Operation *op, SymbolTableCollection &symbols, bool hasManaged) {
+static LogicalResult importOp(Operation *op, SymbolTableCollection &symbols,
+                              bool hasManaged) {
   if (failed(verifyRunsOnHost(op)))
     return failure();
   ImplicitLocOpBuilder b(op->getLoc(), op);
@@ -174,7 +175,8 @@ static LogicalResult importOp(Operation *op, SymbolTableCollection &symbols, boo
         return success(SetDeviceOp::create(b, choice.getDevIndex()));
       })
       .Default([](Operation *other) {
-        return other->emitOpError("is not supported; call the vendor's sparse library directly");
+        return other->emitOpError(
+            "is not supported; call the vendor's sparse library directly");
       });
 }
 
@@ -183,7 +185,8 @@ LogicalResult mlir::kl::importHostOps(ModuleOp module) {
   bool hasTokens = false;
   bool hasManaged = false;
   module.walk([&](Operation *op) {
-    if (isa<gpu::AsyncOpInterface, gpu::HostRegisterOp, gpu::HostUnregisterOp, gpu::SetDefaultDeviceOp>(op))
+    if (isa<gpu::AsyncOpInterface, gpu::HostRegisterOp, gpu::HostUnregisterOp,
+            gpu::SetDefaultDeviceOp>(op))
       ops.push_back(op);
     // A `gpu.dealloc` does not say what kind of buffer it frees.
     if (auto alloc = dyn_cast<gpu::AllocOp>(op))

@@ -15,6 +15,8 @@ struct Lanes {
   Int members;
   /// An `i32`, at most the wave size.
   Int width;
+  /// Whether each member is sure to take part, and they fill their segments.
+  bool areAllPresent = false;
 };
 
 struct Shuffle {
@@ -63,6 +65,9 @@ public:
   /// Gives `function` the vendor's form of what its attributes say.
   virtual void markKernel(Kernel kernel, LLVM::LLVMFuncOp function) const = 0;
 
+  /// LLVM's name for the scope of all threads on one device.
+  virtual StringRef getDeviceScope() const = 0;
+
   virtual LowerToLLVMOptions getOptions(MLIRContext *context) const = 0;
   virtual void addTypeConversions(LLVMTypeConverter &converter) const = 0;
   virtual void addPatterns(LLVMTypeConverter &converter,
@@ -81,6 +86,13 @@ LogicalResult lowerDevice(gpu::GPUModuleOp module, const DeviceTarget &target,
 /// The chip that a pass option names, or null after an error.
 const Chip *parseChipOfVendor(Operation *module, const std::string &name,
                               Vendor vendor);
+
+/// The block size of the kernel that `code` is in, if that is fixed.
+inline std::optional<Dims> getKnownBlock(Block *code) {
+  Kernel kernel =
+      Kernel::from(code->getParent()->getParentOfType<FunctionOpInterface>());
+  return kernel ? kernel.getKnownBlock() : std::nullopt;
+}
 
 /// `gpu.thread_id` or the like, as an `i32`.
 template <typename IndexOp>

@@ -90,7 +90,7 @@ static LogicalResult replaceAttributions(ImplicitLocOpBuilder &b,
              << " attribution needs a static shape, the identity layout and "
                 "the matching memory space, got "
              << type;
-    auto allocation = memref::AllocaOp::create(b, type);
+    auto allocation = memref::AllocaOp::create(b, buffer.getLoc(), type);
     if (uint64_t alignment =
             isShared ? getRequestedAlignment(function, index) : 0)
       allocation.setAlignment(alignment);

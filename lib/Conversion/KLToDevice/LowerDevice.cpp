@@ -5,7 +5,9 @@
 #include "KernelLaunch/Dialect/Transforms/Passes.h"
 #include "WarpBuilder.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -105,6 +107,10 @@ static void expandWarpOp(Operation *op, const DeviceTarget &target,
       })
       .Case<gpu::SubgroupReduceOp, gpu::AllReduceOp>(
           [&](auto reduce) { replaceOp(b, op, warp.reduce(reduce)); })
+      .Case([&](gpu::SubgroupBroadcastOp broadcast) {
+        replaceOp(b, op,
+                  warp.broadcast(broadcast.getSrc(), broadcast.getLane()));
+      })
       .Case([&](gpu::SubgroupIdOp) {
         replaceOp(b, op,
                   (warp.getThreadInBlock() / target.chip.waveSize).toIndex());
@@ -125,6 +131,45 @@ static void expandWarpOp(Operation *op, const DeviceTarget &target,
         Value thread = gpu::ThreadIdOp::create(b, dimension);
         replaceOp(b, op, arith::AddIOp::create(b, first, thread).getResult());
       });
+}
+
+template <typename Intrinsic, typename MathOp>
+static bool raise(ImplicitLocOpBuilder &b, Operation *op) {
+  auto intrinsic = dyn_cast<Intrinsic>(op);
+  if (!intrinsic)
+    return false;
+  auto math = MathOp::create(b, op->getResultTypes(), op->getOperands());
+  if (LLVM::bitEnumContainsAll(intrinsic.getFastmathFlags(),
+                               LLVM::FastmathFlags::afn))
+    math.setFastmath(arith::FastMathFlags::afn);
+  replaceOp(b, op, math.getResult());
+  return true;
+}
+
+/// The back ends have no library to call for these, so they take `math`'s way.
+static bool raiseToMath(ImplicitLocOpBuilder &b, Operation *op) {
+  return raise<LLVM::SinOp, math::SinOp>(b, op) ||
+         raise<LLVM::CosOp, math::CosOp>(b, op) ||
+         raise<LLVM::TanOp, math::TanOp>(b, op) ||
+         raise<LLVM::TanhOp, math::TanhOp>(b, op) ||
+         raise<LLVM::ExpOp, math::ExpOp>(b, op) ||
+         raise<LLVM::Exp2Op, math::Exp2Op>(b, op) ||
+         raise<LLVM::LogOp, math::LogOp>(b, op) ||
+         raise<LLVM::Log2Op, math::Log2Op>(b, op) ||
+         raise<LLVM::Log10Op, math::Log10Op>(b, op) ||
+         raise<LLVM::PowOp, math::PowFOp>(b, op);
+}
+
+/// `memref`'s atomics promise no order, so they become what `atomicAdd` is.
+/// Upstream's choice would write back AMD's L2 cache for each.
+static void relax(Operation *op, StringRef deviceScope) {
+  if (auto update = dyn_cast<LLVM::AtomicRMWOp>(op)) {
+    update.setOrdering(LLVM::AtomicOrdering::monotonic);
+    update.setSyncscope(deviceScope);
+  } else if (auto exchange = dyn_cast<LLVM::AtomicCmpXchgOp>(op)) {
+    exchange.setSuccessOrdering(LLVM::AtomicOrdering::monotonic);
+    exchange.setSyncscope(deviceScope);
+  }
 }
 
 /// C passes no integer narrower than `int` to `printf`.
@@ -153,6 +198,11 @@ public:
     ImplicitLocOpBuilder b(op->getLoc(), op);
     if (isa<gpu::ShuffleOp, gpu::RotateOp>(op))
       return op->emitOpError("must be imported by --convert-gpu-to-kl first");
+    if (isa<vector::PrintOp>(op))
+      return op->emitOpError("runs on the host; use gpu.printf in device code");
+    if (isa_and_present<LLVM::LLVMDialect>(op->getDialect()) &&
+        raiseToMath(b, op))
+      return success();
     if (isa<memref::AllocOp, memref::AllocaOp>(op))
       return rewriteAllocation(b, op);
     if (auto dealloc = dyn_cast<memref::DeallocOp>(op)) {
@@ -171,8 +221,7 @@ public:
 
 private:
   static bool foldBlockDim(ImplicitLocOpBuilder &b, gpu::BlockDimOp op) {
-    Kernel kernel = Kernel::from(op->getParentOfType<FunctionOpInterface>());
-    std::optional<Dims> block = kernel ? kernel.getKnownBlock() : std::nullopt;
+    std::optional<Dims> block = getKnownBlock(op->getBlock());
     if (block)
       replaceOp(b, op,
                 Int::i64(b, (*block)[llvm::to_underlying(op.getDimension())])
@@ -275,6 +324,12 @@ LogicalResult mlir::kl::lowerDevice(gpu::GPUModuleOp module,
       exposed[SymbolTable::getSymbolName(&op)] =
           op.getDiscardableAttrDictionary();
 
+  DenseSet<Operation *> ownAtomics;
+  module.walk([&](Operation *op) {
+    if (isa<LLVM::AtomicRMWOp, LLVM::AtomicCmpXchgOp>(op))
+      ownAtomics.insert(op);
+  });
+
   auto addPatterns = [&](RewritePatternSet &patterns, ConversionTarget &legal) {
     target.addPatterns(converter, patterns, legal);
   };
@@ -291,6 +346,8 @@ LogicalResult mlir::kl::lowerDevice(gpu::GPUModuleOp module,
     if (auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
         function && !function.isExternal())
       function.setConvergent(true);
+    if (!ownAtomics.contains(op))
+      relax(op, target.getDeviceScope());
     target.finish(op);
   });
   return success();

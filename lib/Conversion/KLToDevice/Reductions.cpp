@@ -68,6 +68,15 @@ Value WarpBuilder::reduceAnyLanes(const Combiner &combiner, Value value,
                                                   lanes.width, false));
   Int first = Int::i32(b, llvm::Log2_32(stride));
   auto loop = scf::ForOp::create(b, first, steps, Int::i32(b, 1), value);
+  if (isRare) {
+    auto unroll = LLVM::LoopUnrollAttr::get(b.getContext(),
+                                            /*disable=*/b.getBoolAttr(true), {},
+                                            {}, {}, {}, {}, {});
+    loop->setAttr("loop_annotation",
+                  LLVM::LoopAnnotationAttr::get(b.getContext(), {}, {}, {},
+                                                unroll, {}, {}, {}, {}, {}, {},
+                                                {}, {}, {}, {}, {}));
+  }
   OpBuilder::InsertionGuard restore(b);
   b.setInsertionPointToStart(loop.getBody());
   Value total = loop.getRegionIterArg(0);
@@ -99,6 +108,8 @@ Value WarpBuilder::reduce(const Combiner &combiner, Value value,
             b, *combiner.kind, value, [&] { return getSegmentMembers(lanes); }))
       return total;
 
+  if (lanes.areAllPresent && width)
+    return reduceFullSegments(combiner, value, lanes, *width, stride);
   Int present = target.ballot(b, Int::constant(b, 1, 1), lanes.members);
   std::optional<uint64_t> mask = lanes.members.getConstant();
   bool namesAll =
@@ -141,14 +152,17 @@ Value WarpBuilder::reduce(gpu::AllReduceOp op) {
   Combiner combiner = {.region = &op.getBody()};
   if (std::optional<gpu::AllReduceOperation> kind = op.getOp())
     combiner = getCombiner(*kind);
+  unsigned waveSize = target.chip.waveSize;
+  Int threads = getBlockThreads();
+  Int warps = getWarpsInBlock();
+  Lanes wave = getWholeWave();
+  wave.areAllPresent = (threads & (waveSize - 1)).getConstant() == 0;
+  Value ofWarp = reduce(combiner, op.getValue(), wave);
   Value scratch = memref::AllocaOp::create(
       b, MemRefType::get(
              allReduceScratchSlots, op.getType(), AffineMap(),
              b.getAttr<gpu::AddressSpaceAttr>(gpu::AddressSpace::Workgroup)));
-  unsigned waveSize = target.chip.waveSize;
   Int thread = getThreadInBlock();
-  Int warps = getWarpsInBlock();
-  Value ofWarp = reduce(combiner, op.getValue(), getWholeWave());
   (thread & (waveSize - 1)).equals(0).guard([&] {
     memref::StoreOp::create(b, ofWarp, scratch, (thread / waveSize).toIndex());
   });
@@ -160,6 +174,9 @@ Value WarpBuilder::reduce(gpu::AllReduceOp op) {
     Value partial = memref::LoadOp::create(b, scratch, thread.toIndex());
     Lanes first = {lowBits(warps, waveSize),
                    thread.like(target.chip.maxBlockThreads / waveSize)};
+    if (std::optional<uint64_t> count = warps.getConstant())
+      first = {first.members, warps.like(llvm::PowerOf2Ceil(*count)),
+               llvm::isPowerOf2_64(*count)};
     Value total = reduce(combiner, partial, first);
     thread.equals(0).guard(
         [&] { memref::StoreOp::create(b, total, scratch, resultSlot); });

@@ -52,6 +52,17 @@ std::pair<Value, Value> WarpBuilder::shuffle(const Shuffle &request,
       inRange};
 }
 
+Value WarpBuilder::broadcast(Value value, Value lane) {
+  Lanes lanes = {target.getActiveLanes(b), Int::i32(b, target.chip.waveSize)};
+  if (!lane) {
+    Value active = target.ballot(b, Int::constant(b, 1, 1), lanes.members);
+    lane = Int(b, LLVM::CountTrailingZerosOp::create(b, active.getType(),
+                                                     active, true))
+               .resize(32);
+  }
+  return shuffle({ShuffleMode::Idx, Int(b, lane), lanes}, value).first;
+}
+
 Value WarpBuilder::vote(VoteKind kind, Value predicate, const Lanes &lanes,
                         Type type) {
   // "All" means that no lane objects, whichever lanes take part.
@@ -72,9 +83,16 @@ Int WarpBuilder::getThreadInBlock() {
   return thread;
 }
 
-Int WarpBuilder::getWarpsInBlock() {
+Int WarpBuilder::getBlockThreads() {
+  if (std::optional<Dims> block = getKnownBlock(b.getBlock()))
+    return Int::i32(b, volume(*block));
   Int threads = readIndex<gpu::BlockDimOp>(b, gpu::Dimension::x);
   for (gpu::Dimension dimension : {gpu::Dimension::y, gpu::Dimension::z})
     threads = threads * readIndex<gpu::BlockDimOp>(b, dimension);
-  return (threads + (target.chip.waveSize - 1)) / target.chip.waveSize;
+  return threads;
+}
+
+Int WarpBuilder::getWarpsInBlock() {
+  return (getBlockThreads() + (target.chip.waveSize - 1)) /
+         target.chip.waveSize;
 }

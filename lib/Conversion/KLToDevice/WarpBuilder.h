@@ -29,6 +29,9 @@ public:
   /// The value, and the in-range flag if the request needs it.
   std::pair<Value, Value> shuffle(const Shuffle &request, Value value);
 
+  /// From `lane`, or if that is null, from the first active one.
+  Value broadcast(Value value, Value lane);
+
   Value vote(VoteKind kind, Value predicate, const Lanes &lanes, Type type);
 
   /// Joins the lanes of a segment that are multiples of `stride` apart.
@@ -39,6 +42,7 @@ public:
   Value reduce(gpu::AllReduceOp op);
 
   Int getThreadInBlock();
+  Int getBlockThreads();
   Int getWarpsInBlock();
 
 private:

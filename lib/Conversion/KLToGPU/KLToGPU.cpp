@@ -149,10 +149,12 @@ static LogicalResult exportOp(Operation *op) {
                    : refuse(op, "a wait for a given stream");
       })
       .Case([&](HostRegisterOp registration) {
-        return success(gpu::HostRegisterOp::create(b, registration.getBuffer()));
+        return success(
+            gpu::HostRegisterOp::create(b, registration.getBuffer()));
       })
       .Case([&](HostUnregisterOp registration) {
-        return success(gpu::HostUnregisterOp::create(b, registration.getBuffer()));
+        return success(
+            gpu::HostUnregisterOp::create(b, registration.getBuffer()));
       })
       .Case([&](SetDeviceOp choice) {
         return success(gpu::SetDefaultDeviceOp::create(b, choice.getDevice()));

@@ -73,6 +73,19 @@ static Value mapToBlock(ImplicitLocOpBuilder &b, ClusterSharedOp op,
   return MemRefDescriptor::pack(b, b.getLoc(), converter, op.getType(), fields);
 }
 
+/// LLVM's back end emits every such instruction as relaxed.
+static void orderWithFences(ImplicitLocOpBuilder &b, LLVM::AtomicRMWOp op) {
+  using enum LLVM::AtomicOrdering;
+  LLVM::AtomicOrdering ordering = op.getOrdering();
+  if (llvm::is_contained({release, acq_rel, seq_cst}, ordering))
+    LLVM::FenceOp::create(b, ordering == seq_cst ? seq_cst : release,
+                          op.getSyncscopeAttr());
+  b.setInsertionPointAfter(op);
+  if (llvm::is_contained({acquire, acq_rel, seq_cst}, ordering))
+    LLVM::FenceOp::create(b, acquire, op.getSyncscopeAttr());
+  op.setOrdering(monotonic);
+}
+
 static bool isOnlyRead(Value pointer) {
   return llvm::all_of(pointer.getUsers(), [](Operation *user) {
     return isa<LLVM::LoadOp>(user) ||
@@ -162,6 +175,8 @@ public:
       op->erase();
     } else if (auto shared = dyn_cast<ClusterSharedOp>(op)) {
       replaceOp(b, op, mapToBlock(b, shared, converter));
+    } else if (auto update = dyn_cast<LLVM::AtomicRMWOp>(op)) {
+      orderWithFences(b, update);
     } else if (isa<GridBarrierOp>(op)) {
       buildGridBarrier(b);
       op->erase();
@@ -196,6 +211,8 @@ public:
         function.setArgAttr(index, "nvvm.grid_constant", b.getUnitAttr());
     }
   }
+
+  StringRef getDeviceScope() const final { return "device"; }
 
   LowerToLLVMOptions getOptions(MLIRContext *context) const final {
     return LowerToLLVMOptions(context);

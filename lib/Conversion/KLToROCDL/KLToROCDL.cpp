@@ -117,6 +117,10 @@ static void passByReference(LLVM::LLVMFuncOp function) {
     auto alignment = function.getArgAttrOfType<IntegerAttr>(
         index, LLVM::LLVMDialect::getAlignAttrName());
     Storage storage = getStorage(pointee.getValue()).value_or(Storage());
+    // Without an alignment LLVM cannot drop the copy.
+    if (!alignment)
+      function.setArgAttr(index, LLVM::LLVMDialect::getAlignAttrName(),
+                          b.getI64IntegerAttr(storage.alignment));
     Value copy = LLVM::AllocaOp::create(
         b, argument.getType(), pointee.getValue(), Int::i32(b, 1),
         std::max(storage.alignment, alignment ? alignment.getInt() : 1));
@@ -242,6 +246,8 @@ public:
                   Twine((*cluster)[0]) + "," + Twine((*cluster)[1]) + "," +
                       Twine((*cluster)[2]));
   }
+
+  StringRef getDeviceScope() const final { return "agent"; }
 
   LowerToLLVMOptions getOptions(MLIRContext *context) const final {
     LowerToLLVMOptions options(context);

@@ -147,7 +147,11 @@ static CParameter classifyForAArch64(const KernelParameter &parameter,
   if (Type scalar = getScalarType(parameter, b))
     return {{scalar}};
   Fields fields = getFields(parameter);
-  auto [bytes, alignment] = storageOf(parameter.getPassedType());
+  int64_t bytes = parameter.storage.bytes;
+  int64_t alignment = storageOf(parameter.getPassedType()).alignment;
+  // Only its members' alignment counts, and a vector has its own on the struct.
+  if (isa<VectorType>(parameter.getPassedType()))
+    alignment = 1;
   FloatType common = fields.empty() ? nullptr : fields.front().floatType;
   bool isHomogeneous =
       common && fields.size() <= 4 &&
@@ -171,7 +175,12 @@ static CParameter classifyForAArch64(const KernelParameter &parameter,
 SmallVector<CParameter> mlir::kl::classify(ArrayRef<KernelParameter> parameters,
                                            const llvm::Triple &triple) {
   X86Classifier x86;
-  return llvm::map_to_vector(parameters, [&](const KernelParameter &parameter) {
+  return llvm::map_to_vector(parameters, [&](KernelParameter parameter) {
+    // C pads a struct to an alignment that `llvm.align` has raised.
+    parameter.storage.bytes =
+        llvm::divideCeilSigned(parameter.storage.bytes,
+                               parameter.storage.alignment) *
+        parameter.storage.alignment;
     Builder b(parameter.type.getContext());
     return triple.isAArch64() ? classifyForAArch64(parameter, b)
                               : x86.classify(parameter, b);

@@ -4,6 +4,7 @@
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 
 namespace mlir::kl {
 #define GEN_PASS_DEF_CONVERTKLTORUNTIMEPASS
@@ -42,8 +43,29 @@ static LogicalResult verifyLowerable(Operation *op, HostModule &host) {
   return success();
 }
 
+/// A launch of a value calls the stub as the value's type describes it.
+static LogicalResult verifyStubFitsType(HostModule &host, KernelRefOp op) {
+  if (host.target.options.launchABI == LaunchABI::Direct)
+    return success();
+  auto emitError = [&] { return op.emitOpError(); };
+  FailureOr<KernelParameters> real =
+      getParameters(Kernel::from(host.lookup(op, op.getKernel())), emitError);
+  FailureOr<KernelParameters> assumed = getParameters(op.getType(), emitError);
+  if (failed(real) || failed(assumed))
+    return failure();
+  for (auto [first, second] : llvm::zip(*real, *assumed))
+    if (first.storage.alignment != second.storage.alignment)
+      return emitError()
+             << "loses the llvm.align of argument " << first.argument
+             << ", which the kernel's stub relies on; use launch-abi=direct";
+  return success();
+}
+
 static LogicalResult lowerOp(HostModule &host, Operation *op) {
   if (failed(verifyLowerable(op, host)))
+    return failure();
+  if (auto reference = dyn_cast<KernelRefOp>(op);
+      reference && failed(verifyStubFitsType(host, reference)))
     return failure();
   if (auto launch = dyn_cast<LaunchOp>(op))
     return lowerLaunch(host, launch);
@@ -61,7 +83,8 @@ static LogicalResult lowerOp(HostModule &host, Operation *op) {
 
 /// Explains an op that has no business in host code.
 static LogicalResult refuseStrayOp(Operation *op) {
-  if (isa<gpu::AsyncOpInterface, gpu::HostRegisterOp, gpu::HostUnregisterOp, gpu::SetDefaultDeviceOp>(op))
+  if (isa<gpu::AsyncOpInterface, gpu::HostRegisterOp, gpu::HostUnregisterOp,
+          gpu::SetDefaultDeviceOp>(op))
     return op->emitOpError("must be imported by --convert-gpu-to-kl first");
   if (isa<gpu::BinaryOp>(op))
     return op->emitOpError("is not supported");
@@ -94,6 +117,16 @@ static LogicalResult lowerKLOps(HostModule &host) {
   for (Operation *op : llvm::concat<Operation *>(ops, descriptions))
     if (failed(lowerOp(host, op)))
       return failure();
+  return success();
+}
+
+/// Only the newest C libraries have `rsqrt`.
+static LogicalResult expandReciprocalRoot(math::RsqrtOp op,
+                                          PatternRewriter &rewriter) {
+  ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+  Value one = arith::ConstantOp::create(b, b.getOneAttr(op.getType()));
+  rewriter.replaceOpWithNewOp<arith::DivFOp>(
+      op, one, math::SqrtOp::create(b, op.getOperand()));
   return success();
 }
 
@@ -157,6 +190,7 @@ LogicalResult mlir::kl::lowerHost(ModuleOp module, const HostTarget &target) {
   hidePrivateFunctions(module);
   auto addLibm = [](RewritePatternSet &patterns, ConversionTarget &) {
     populateMathToLibmConversionPatterns(patterns, mathLibraryBenefit);
+    patterns.add(expandReciprocalRoot, mathLibraryBenefit + 1);
   };
   if (failed(lowerToLLVM(module, converter, addLibm, "the host")))
     return failure();

@@ -12,10 +12,11 @@ ArgumentArea::ArgumentArea(HostModule &host, ImplicitLocOpBuilder &b,
                            int64_t extraBytes)
     : b(b) {
   Storage area = {.bytes = 8 * std::max<int64_t>(std::ssize(parameters), 1)};
-  for (const KernelParameter &parameter : parameters)
-    offsets.push_back(
-        area.append({llvm::divideCeilSigned(parameter.storage.bytes, 8) * 8,
-                     std::max<int64_t>(parameter.storage.alignment, 8)}));
+  for (const KernelParameter &parameter : parameters) {
+    int64_t unit = std::max<int64_t>(parameter.storage.alignment, 8);
+    offsets.push_back(area.append(
+        {llvm::divideCeilSigned(parameter.storage.bytes, unit) * unit, unit}));
+  }
   offsets.push_back(area.append({extraBytes, 8}));
   base = host.getScratch(b, area);
 }
@@ -249,6 +250,9 @@ private:
                                     8 * static_cast<int64_t>(word))));
 
     bool isOurs = kernel && !kernel.isExternal();
+    // Another compiler's stub returns nothing, so its status is the last error.
+    if (!isOurs)
+      host.callRuntime(b, "GetLastError");
     LLVM::CallOp call;
     if (kernel) {
       call = LLVM::CallOp::create(b, getStub(host, kernel), operands);

@@ -117,8 +117,9 @@ private:
     Value rank = buffer.rank(b, b.getLoc());
     Value descriptor = buffer.memRefDescPtr(b, b.getLoc());
     Int elementBytes = getElementBytes(type);
-    Value status = host.call(b, "kl.change_registration", b.getI32Type(),
-                             {rank, descriptor, elementBytes, Int::constant(b, 1, registers)});
+    Value status = host.call(
+        b, "kl.change_registration", b.getI32Type(),
+        {rank, descriptor, elementBytes, Int::constant(b, 1, registers)});
     host.check(b, status, op);
     return {};
   }
@@ -186,8 +187,10 @@ private:
     constexpr unsigned attachGlobal = 1;
     // Only the stream-ordered call takes a size of zero.
     Value address = alloc.getManaged()
-        ? create("MallocManaged", {bytes.equals(0).select(bytes.like(1), bytes), Int::i32(b, attachGlobal)})
-        : create("MallocAsync", {bytes, streamOf(alloc)});
+                        ? create("MallocManaged",
+                                 {bytes.equals(0).select(bytes.like(1), bytes),
+                                  Int::i32(b, attachGlobal)})
+                        : create("MallocAsync", {bytes, streamOf(alloc)});
     Value memory = castPointer(address, descriptor.getElementPtrType());
     descriptor.setAllocatedPtr(b, loc, memory);
     descriptor.setAlignedPtr(b, loc, memory);

@@ -125,8 +125,31 @@ StringAttr mlir::kl::getExportName(Operation *symbol) {
   return dyn_cast_if_present<StringAttr>(value);
 }
 
-bool mlir::kl::isCIdentifier(StringRef name) {
-  return !name.empty() && !llvm::isDigit(name.front()) &&
+bool mlir::kl::canDeclareInC(StringRef name) {
+  static constexpr StringLiteral reserved =
+      "alignas alignof and and_eq asm auto bitand bitor bool break case catch "
+      "char class "
+      "co_await co_return co_yield compl concept const const_cast consteval "
+      "constexpr "
+      "constinit continue decltype default delete do double dynamic_cast else "
+      "enum explicit "
+      "export extern false float for friend goto if inline int kl_on_error "
+      "long main mutable "
+      "namespace new noexcept not not_eq nullptr operator or or_eq private "
+      "protected public "
+      "register reinterpret_cast requires restrict return short signed sizeof "
+      "static "
+      "static_assert static_cast struct switch template this thread_local "
+      "throw true try "
+      "typedef typeid typename typeof union unsigned using virtual void "
+      "volatile while xor "
+      "xor_eq";
+  // The types of <stdint.h>, and those that the header makes for arguments.
+  bool isType = name.ends_with("_t") &&
+                (name.starts_with("int") || name.starts_with("uint") ||
+                 name.contains("_arg"));
+  return !isType && !llvm::is_contained(llvm::split(reserved, ' '), name) &&
+         !name.empty() && !llvm::isDigit(name.front()) &&
          llvm::all_of(name, [](char letter) {
            return llvm::isAlnum(letter) || letter == '_';
          });
@@ -173,7 +196,7 @@ static LogicalResult verifyExport(Operation *op) {
     return op->emitError() << attr::exported
                            << " applies only to a kernel with a body, or to a "
                               "writable variable in a gpu.module";
-  if (StringAttr name = getExportName(op); !isCIdentifier(name))
+  if (StringAttr name = getExportName(op); !canDeclareInC(name))
     return op->emitError() << name
                            << " is not a name that C can use; give one as "
                            << attr::exported << " = \"name\"";

@@ -104,6 +104,16 @@ static LogicalResult checkVendorAttributes(Kernel kernel) {
   return success();
 }
 
+/// AMD aligns such a member to 8 bytes, and hosts to 16.
+static bool holdsWideInteger(const KernelParameter &parameter) {
+  Type type = parameter.type;
+  return isa<LLVM::LLVMStructType>(type) &&
+         type.walk([](IntegerType member) {
+               return WalkResult(failure(member.getWidth() > 64));
+             })
+             .wasInterrupted();
+}
+
 static LogicalResult checkKernel(Kernel kernel, const Chip &chip,
                                  DeviceSymbols &symbols) {
   auto emitError = [&] {
@@ -113,6 +123,11 @@ static LogicalResult checkKernel(Kernel kernel, const Chip &chip,
       failed(checkVendorAttributes(kernel)))
     return failure();
   FailureOr<KernelParameters> parameters = getParameters(kernel, emitError);
+  if (succeeded(parameters) && chip.vendor == Vendor::AMD &&
+      llvm::any_of(*parameters, holdsWideInteger))
+    return emitError() << "the host and " << nameOf(chip)
+                       << " lay out a struct with an integer of over 64 bits "
+                          "differently; pass the integer by itself";
   return failure(
       failed(parameters) || failed(checkBounds(kernel, chip)) ||
       failed(checkKnownSizes(kernel, chip)) ||

@@ -1,6 +1,7 @@
 #include "DeviceNames.h"
 #include "KernelLaunch/Dialect/Transforms/DeviceSymbols.h"
 #include "KernelLaunch/Dialect/Transforms/Passes.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Demangle/Demangle.h"
 
@@ -74,8 +75,20 @@ private:
 static bool belongsToC(StringRef name) {
   static const llvm::TargetLibraryInfoImpl library(
       llvm::Triple("x86_64-linux-gnu"));
+  // Those that LLVM's table lacks and that runtimes call.
+  static constexpr StringLiteral system =
+      "accept bind clock close connect dlclose dlerror dlmopen dlopen dlsym "
+      "dlvsym dup fchmod fcntl "
+      "ftruncate getcwd getegid geteuid gethostname getpid getuid index ioctl "
+      "kill link listen lseek madvise mkfifo mmap mprotect "
+      "munmap nanosleep nftw pause pipe poll raise rand random readdir recv "
+      "recvmsg select send sendmsg "
+      "setenv setsockopt shmat shmctl shmdt shmget shutdown signal sleep "
+      "socket socketpair sync syscall sysconf sysinfo time usleep wait";
   llvm::LibFunc function = llvm::NotLibFunc;
-  return name == "main" || library.getLibFunc(name, function);
+  return !canDeclareInC(name) ||
+         llvm::is_contained(llvm::split(system, ' '), name) ||
+         library.getLibFunc(name, function);
 }
 
 static bool isExternalKernel(Operation *symbol) {

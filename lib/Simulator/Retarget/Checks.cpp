@@ -84,22 +84,29 @@ static bool seedsExchange(const Access &access) {
   return any_of(access.address->users(), IsaPred<AtomicCmpXchgInst>);
 }
 
-/// The flag for the object at `base`, and its size if that is constant.
-static std::pair<uint32_t, uint64_t> describeObject(Value *base,
-                                                    const DataLayout &sizes) {
+/// The size of `base` if it is a variable on the stack, and otherwise 0.
+static uint64_t getLocalBytes(Value *base, const DataLayout &sizes) {
   if (auto *local = dyn_cast<AllocaInst>(base))
-    if (std::optional<TypeSize> size = local->getAllocationSize(sizes))
-      return {Site::InLocal, size->getFixedValue()};
-  if (auto *parameter = dyn_cast<Argument>(base))
-    if (Type *pointee = parameter->getPointeeInMemoryValueType())
-      return {Site::InLocal, sizes.getTypeAllocSize(pointee)};
-  auto *variable = dyn_cast<GlobalVariable>(base);
-  if (!variable || variable->getAddressSpace() != sharedAddressSpace)
-    return {};
-  if (variable->isDeclaration())
-    return {Site::InDynamicShared, 0};
-  return {Site::InStaticShared,
-          sizes.getTypeAllocSize(variable->getValueType())};
+    return local->getAllocationSize(sizes)
+        .value_or(TypeSize::getZero())
+        .getFixedValue();
+  auto *parameter = dyn_cast<Argument>(base);
+  Type *pointee =
+      parameter ? parameter->getPointeeInMemoryValueType() : nullptr;
+  return pointee ? sizes.getTypeAllocSize(pointee).getFixedValue() : 0;
+}
+
+/// The same at run time, for a `base` that may be a choice among `objects`.
+static Value *getExtent(IRBuilder<> &b, Value *base,
+                        ArrayRef<const Value *> objects) {
+  const DataLayout &sizes = b.GetInsertBlock()->getDataLayout();
+  Value *extent = b.getInt64(getLocalBytes(base, sizes));
+  for (const Value *object : objects)
+    if (auto *local = dyn_cast<AllocaInst>(const_cast<Value *>(object));
+        local && local != base && local->isStaticAlloca())
+      extent = b.CreateSelect(b.CreateICmpEQ(toWord(b, base), toWord(b, local)),
+                              b.getInt64(getLocalBytes(local, sizes)), extent);
+  return extent;
 }
 
 static bool readsLaunchData(Value *base) {
@@ -123,10 +130,9 @@ void klsim::addDeviceChecks(Body &body) {
     Value *base = getUnderlyingObject(access.address, /*MaxLookup=*/0);
     if (readsLaunchData(base))
       continue;
-    auto [objectFlag, extent] =
-        describeObject(base, body.function->getDataLayout());
-    access.site.flags |=
-        objectFlag | (seedsExchange(access) ? Site::Atomic : 0);
+    SmallVector<const Value *> objects;
+    getUnderlyingObjects(base, objects);
+    access.site.flags |= seedsExchange(access) ? Site::Atomic : 0;
     IRBuilder<> b(access.instruction);
     Value *value = b.getInt64(0);
     if (access.value && fitsWord(access.value->getType())) {
@@ -134,17 +140,16 @@ void klsim::addDeviceChecks(Body &body) {
       value = b.CreateFreeze(toWord(b, access.value));
     }
     // A kernel's own pointers cannot lead to shared memory.
-    if (!(objectFlag & Site::InLocal) &&
-        !(body.isKernel && isa<Argument>(base))) {
+    if (!isa<AllocaInst>(base) && !(body.isKernel && isa<Argument>(base))) {
       auto *bytes = dyn_cast<ConstantInt>(access.bytes);
       body.accessGranule =
           MinAlign(MinAlign(body.accessGranule, access.site.alignment),
                    bytes ? bytes->getZExtValue() : 1);
     }
-    CallInst *call =
-        body.callEmulation(b, *findEmulation("access"),
-                           {toWord(b, access.address), toWord(b, access.bytes),
-                            toWord(b, base), b.getInt64(extent), value});
+    CallInst *call = body.callEmulation(
+        b, *findEmulation("access"),
+        {toWord(b, access.address), toWord(b, access.bytes), toWord(b, base),
+         getExtent(b, base, objects), value});
     body.calls[call].site = access.site;
   }
   for (Instruction &instruction : instructions(body.function)) {

@@ -237,5 +237,6 @@ Constant *klsim::describeKernel(Body &kernel, const Chip &chip) {
       {createString(module, function.getName()),
        buildEntry(function, chip, kernel.needsFibers, layout),
        createList(module, parameters),
+       createList(module, kernel.sharedVariables),
        toWords(info, offsetof(KernelInfo, needsFibers))});
 }

@@ -11,7 +11,7 @@ using namespace klsim;
 
 namespace {
 struct Layout {
-  DenseMap<GlobalVariable *, uint64_t> offsets;
+  MapVector<GlobalVariable *, uint64_t> offsets;
   uint64_t bytes = 0;
   Align dynamicAlignment;
 
@@ -70,6 +70,13 @@ static void rebaseNarrowAddresses(Body &body) {
 }
 
 static void replaceUses(Body &body, const Layout &layout) {
+  Module &module = *body.function->getParent();
+  IRBuilder<> words(module.getContext());
+  for (auto [variable, offset] : layout.offsets)
+    body.sharedVariables.push_back(ConstantStruct::getAnon(
+        {createString(module, variable->getName()), words.getInt64(offset),
+         words.getInt64(module.getDataLayout().getTypeAllocSize(
+             variable->getValueType()))}));
   body.staticSharedBytes = layout.bytes;
   body.dynamicSharedOffset = alignTo(layout.bytes, layout.dynamicAlignment);
   for (Use *use : getSharedUses(*body.function)) {
@@ -81,7 +88,7 @@ static void replaceUses(Body &body, const Layout &layout) {
     use->set(b.CreateConstGEP1_64(b.getInt8Ty(), loadSharedBase(body, b),
                                   variable->isDeclaration()
                                       ? body.dynamicSharedOffset
-                                      : layout.offsets.at(variable)));
+                                      : layout.offsets.lookup(variable)));
   }
 }
 

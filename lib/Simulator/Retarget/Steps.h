@@ -49,6 +49,8 @@ struct Body {
   uint64_t staticSharedBytes = 0;
   uint64_t dynamicSharedOffset = 0;
   uint64_t localBytes = 0;
+  /// Each a `SharedVariable`.
+  llvm::SmallVector<llvm::Constant *, 0> sharedVariables{};
   /// Its calls of emulations.
   llvm::DenseMap<llvm::Instruction *, Call> calls{};
 

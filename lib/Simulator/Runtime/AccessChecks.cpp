@@ -25,12 +25,16 @@ void KernelChecker::fail(const Thread &thread, const Access &access,
                          std::string_view problem, const Object &object,
                          const std::string &detail) const {
   report(access.site, problem,
-         {concat(describeAccess(access.flags), " of ", access.bytes,
-                 " bytes by ", describe(launch, thread.state)),
+         {concat(describeAccess(access.flags), " of ", countBytes(access.bytes),
+                 " by ", describe(launch, thread.state)),
           detail,
           "at " + describeOffset(
                       access.address - object.start, object.bytes,
-                      concat(object.name, " (", object.bytes, " bytes)"))});
+                      concat(object.name, " (", countBytes(object.bytes),
+                             object.declaredAt
+                                 ? concat(", declared at ", object.declaredAt)
+                                 : "",
+                             ")"))});
 }
 
 void KernelChecker::checkBounds(const Thread &thread, const Access &access,
@@ -82,16 +86,31 @@ void KernelChecker::checkSharedOrder(const Thread &thread, const Access &access,
   auto *all = reinterpret_cast<Cell *>(cells.get());
   for (Cell *cell = all + (offset >> shift);
        cell < all + ((offset + access.bytes) >> shift); ++cell) {
-    if (!changesNothing)
-      checkAgainst(cell->write);
-    if (!isWrite) {
-      cell->reads[isOrdered(cell->reads[0], thread) ? 0 : 1] = stamp;
-      continue;
+    for (size_t slot = 0; slot < 2; ++slot) {
+      if (!changesNothing)
+        checkAgainst(cell->writes[slot]);
+      if (isWrite)
+        checkAgainst(cell->reads[slot]);
     }
-    checkAgainst(cell->reads[0]);
-    checkAgainst(cell->reads[1]);
-    cell->write = stamp;
+    auto &stamps = isWrite ? cell->writes : cell->reads;
+    stamps[isOrdered(stamps[0], thread) ? 0 : 1] = stamp;
   }
+}
+
+KernelChecker::Object KernelChecker::findSharedObject(const char *base) const {
+  const KernelInfo &kernel = *launch.kernel;
+  auto offset = static_cast<size_t>(base - sharedStart);
+  if (offset >= sharedStride)
+    offset %= sharedStride;
+  const char *start = base - offset;
+  if (offset >= kernel.dynamicSharedOffset)
+    return {start + kernel.dynamicSharedOffset, launch.dynamicSharedBytes,
+            "the dynamic shared memory"};
+  for (const SharedVariable &variable : kernel.sharedVariables)
+    if (offset - variable.offset < variable.bytes)
+      return {start + variable.offset, variable.bytes, "a shared buffer",
+              variable.name};
+  return {start, kernel.staticSharedBytes, "a block's shared memory"};
 }
 
 void KernelChecker::checkShared(Thread &thread, const Access &access,
@@ -104,6 +123,10 @@ void KernelChecker::checkShared(Thread &thread, const Access &access,
     if (owner.liveThreads == 0)
       fail(thread, access,
            "access to the shared memory of a block that has exited", object);
+    if (thread.sawCluster == 0 && !launch.cooperative)
+      fail(thread, access,
+           "access to the shared memory of a block that may not have started",
+           object, "no cluster barrier comes before it");
     owner.visitor = &thread;
     owner.visitedFrom = access.site;
     owner.visitedAt = *now;
@@ -118,11 +141,15 @@ void KernelChecker::notePoll(Thread &thread, const Access &access,
                              bool hostCanChange) {
   uint64_t value = 0;
   std::memcpy(&value, access.address, std::min(access.bytes, sizeof(value)));
-  bool isInVain =
-      thread.polledAddress == access.address && thread.polledValue == value;
-  idlePolls = isInVain ? idlePolls + 1 : 0;
-  thread.polledAddress = access.address;
-  thread.polledValue = value;
+  auto &polled = thread.polled;
+  auto *slot =
+      std::find_if(polled.begin(), polled.end() - 1, [&](const auto &old) {
+        return old.first == access.address;
+      });
+  std::pair latest(access.address, value);
+  idlePolls = *slot == latest ? idlePolls + 1 : 0;
+  *slot = latest;
+  std::rotate(polled.begin(), slot, slot + 1);
   poller = &thread;
   pollsHostMemory |= hostCanChange;
 }
@@ -130,29 +157,15 @@ void KernelChecker::notePoll(Thread &thread, const Access &access,
 void KernelChecker::checkAccess(Thread &thread, const char *address,
                                 size_t bytes, const char *base, size_t extent,
                                 uint64_t value) {
-  const auto &registers = thread.state.registers;
   const Site *site = thread.state.site;
   Access access = {address, bytes, site->flags, site, thread.numberInGrid};
   if (bytes == 0)
     return;
   bool hostCanChange = false;
-  if (access.flags & Site::InLocal) {
+  if (extent != 0) {
     checkBounds(thread, access, {base, extent, "a local buffer"}, "local");
-  } else if (access.flags & Site::InStaticShared) {
-    checkShared(thread, access, {base, extent, "a shared buffer"}, value);
-  } else if (access.flags & Site::InDynamicShared) {
-    checkShared(
-        thread, access,
-        {base, registers[DynamicSharedBytes], "the dynamic shared memory"},
-        value);
-  } else if (auto offset = static_cast<size_t>(base - sharedStart);
-             offset < sharedSpan) {
-    checkShared(
-        thread, access,
-        {sharedStart + (offset / sharedStride * sharedStride),
-         launch.kernel->dynamicSharedOffset + registers[DynamicSharedBytes],
-         "a block's shared memory"},
-        value);
+  } else if (static_cast<size_t>(base - sharedStart) < sharedSpan) {
+    checkShared(thread, access, findSharedObject(base), value);
   } else if (!stacks->contains(base)) {
     hostCanChange = global.checkKernelAccess(access, base).hostCanAccess();
   }

@@ -207,7 +207,7 @@ void *klsim::findSymbol(std::string_view name) {
   void *address = nullptr;
 #define KL_CALL(symbol, function)                                              \
   address = name == #symbol                                                    \
-                ? reinterpret_cast<void *>(Entry<#symbol, &function>::call)    \
+                ? reinterpret_cast<void *>(Entry<#symbol, &(function)>::call)  \
                 : address;
 #include "Calls.def"
   return address;

@@ -21,7 +21,7 @@ bool Buffer::isNear(const char *address) const {
 }
 
 std::string Buffer::describe() const {
-  std::string text = concat(name, " (", bytes, " bytes");
+  std::string text = concat(name, " (", countBytes(bytes));
   if (allocatedAt)
     text += ", allocated at " + klsim::describe(allocatedAt);
   if (isFreeRequested && freedAt)
@@ -80,7 +80,8 @@ void Heap::release(const BufferPtr &buffer, bool lingers) {
   constexpr size_t mostBuffers = 1 << 14;
   buffer->isFreed = true;
   buffer->written.release();
-  buffer->history.release();
+  buffer->wordHistory.release();
+  buffer->byteHistory.release();
   std::scoped_lock lock(mutex);
   ++version;
   if (!lingers || !buffer->isOwned()) {

@@ -63,8 +63,12 @@ struct Buffer {
   /// Until this is set, `written` has a nonzero byte for each that was written.
   bool isAllWritten = true;
   Pages written;
-  /// The latest accesses to each word; see MemoryChecks.cpp.
-  Pages history;
+  /// The latest accesses of whole words, and of less; see MemoryChecks.cpp.
+  Pages wordHistory;
+  Pages byteHistory;
+  unsigned usedArrays = 0;
+  /// The last work to leave just its first read there, and its first write.
+  std::array<uint32_t, 2> sampledBy = {};
 };
 
 using BufferPtr = std::shared_ptr<Buffer>;

@@ -51,8 +51,9 @@ void klsim::expectHostWait(const char *start, size_t bytes, uint32_t serial) {
   ++Heap::get().version;
 }
 
-/// Returns the stretch around the access that is just as safe.
-static Range checkOrdinaryMemory(const Access &access) {
+/// Returns the stretch around the access that is just as safe. A null `work`
+/// is the host.
+static Range checkOrdinaryMemory(const Access &access, const Work *work) {
   auto [start, end] = Heap::get().getGapAround(access.address);
   ArrivingCopies &copies = getCopies();
   std::scoped_lock lock(copies.mutex);
@@ -62,9 +63,12 @@ static Range checkOrdinaryMemory(const Access &access) {
       start = std::max(start, range.end);
     } else if (range.start >= access.address + access.bytes) {
       end = std::min(end, range.start);
-    } else if (auto copy = Timeline::get().findUnordered(serial, nullptr)) {
-      report(access.site, "race between the host and a stream",
-             {concat(describeAccess(access.flags), " by the host"),
+    } else if (auto copy = Timeline::get().findUnordered(serial, work)) {
+      report(access.site,
+             work ? "race between streams"
+                  : "race between the host and a stream",
+             {concat(describeAccess(access.flags), " by ",
+                     MemoryChecker(work).describeActor(access)),
               concat("is not ordered after the write at ", describe(copy->site),
                      " by ", MemoryChecker(copy.get()).describeActor(access)),
               concat("at ", describeOffset(access.address - range.start,
@@ -75,18 +79,27 @@ static Range checkOrdinaryMemory(const Access &access) {
   return {start, end};
 }
 
+void klsim::checkCopySource(const char *start, size_t bytes, const Site *site,
+                            Stream &stream) {
+  Work copy = {.name = "copy",
+               .streamNumber = stream.number,
+               .after = Timeline::get().mark(stream)};
+  checkOrdinaryMemory({start, bytes, Site::Reads, site}, &copy);
+}
+
 static void checkBuffer(Buffer &buffer, const Access &access) {
   // Atomics are how a host talks to a running kernel.
   if (buffer.hostCanAccess() && (access.flags & Site::Atomic))
     return;
   // The program may have put registered memory to another use by now.
-  if (buffer.kind == Buffer::Kind::Registered && !buffer.holds(access.address, access.bytes))
+  if (buffer.kind == Buffer::Kind::Registered &&
+      !buffer.holds(access.address, access.bytes))
     return;
   Timeline::get().drain();
   if (!buffer.hostCanAccess())
     report(access.site, "device pointer on the host",
-           {concat(describeAccess(access.flags), " of ", access.bytes,
-                   " bytes by the host"),
+           {concat(describeAccess(access.flags), " of ",
+                   countBytes(access.bytes), " by the host"),
             "at " + buffer.locate(access.address)});
   MemoryChecker(nullptr).check(buffer, access);
 }
@@ -107,5 +120,6 @@ void klsim::checkHostAccess(const char *address, size_t bytes,
   if (BufferPtr buffer = heap.find(address))
     checkBuffer(*buffer, access);
   else
-    safe.ranges[safe.next++ % safe.ranges.size()] = checkOrdinaryMemory(access);
+    safe.ranges[safe.next++ % safe.ranges.size()] =
+        checkOrdinaryMemory(access, nullptr);
 }

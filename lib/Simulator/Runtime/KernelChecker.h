@@ -18,7 +18,7 @@ public:
   void start(std::vector<Block> &resident, char *shared, size_t stride,
              const Pages &allStacks, Time &time);
 
-  /// `extent` is the size of the object at `base`, where the site knows it.
+  /// `extent` is the size of the local variable at `base`, if that is one.
   void checkAccess(Thread &thread, const char *address, size_t bytes,
                    const char *base, size_t extent, uint64_t value);
 
@@ -49,17 +49,19 @@ private:
     const Thread *thread;
     const Site *site;
   };
-  /// Two reads by different threads are enough to catch any later write.
+  /// Two of a kind by different threads are enough to catch any later access.
   struct Cell {
-    Stamp write;
+    std::array<Stamp, 2> writes;
     std::array<Stamp, 2> reads;
   };
   struct Object {
     const char *start;
     size_t bytes;
     const char *name;
+    const char *declaredAt = nullptr;
   };
 
+  Object findSharedObject(const char *base) const;
   void checkBounds(const Thread &thread, const Access &access,
                    const Object &object, std::string_view space) const;
   void checkShared(Thread &thread, const Access &access, const Object &object,

@@ -75,10 +75,16 @@ Status klsim::release(void *memory) {
   if (!buffer)
     return Status::InvalidValue;
   Timeline &timeline = Timeline::get();
-  timeline.wait(timeline.markDevice(HostThread::get().device));
-  timeline.drain();
-  Heap::get().release(buffer, /*lingers=*/areChecksOn);
-  return timeline.getFault(HostThread::get().device);
+  unsigned device = HostThread::get().device;
+  timeline.wait(timeline.markDevice(device));
+  // As work, so that it takes turns with what other devices are running.
+  Stream &stream = *timeline.findStream(nullptr, device);
+  timeline.enqueue(stream, describeCall("release", [buffer](const Work &) {
+                     Heap::get().release(buffer, /*lingers=*/areChecksOn);
+                     return Status::Success;
+                   }));
+  timeline.wait(timeline.mark(stream));
+  return timeline.getFault(device);
 }
 
 Status klsim::releaseOnStream(void *memory, StreamHandle *handle) {
@@ -88,7 +94,7 @@ Status klsim::releaseOnStream(void *memory, StreamHandle *handle) {
       return memory ? Status::InvalidValue : Status::Success;
     Timeline::get().enqueue(
         stream, describeCall("release", [buffer](const Work &self) {
-          if (areChecksOn)
+          if (areChecksOn && self.mayOverlap)
             MemoryChecker(&self).checkRelease(*buffer);
           Heap::get().release(buffer, /*lingers=*/areChecksOn);
           return Status::Success;
@@ -129,6 +135,8 @@ Status klsim::copyOnStream(void *target, const void *source, size_t bytes, int,
       return Status::Success;
     if (to.isRefused(bytes) || from.isRefused(bytes))
       return Status::InvalidValue;
+    if (!from.buffer && areChecksOn)
+      checkCopySource(from.address, bytes, HostThread::get().site, stream);
     // As the runtimes do, read ordinary memory before returning.
     std::shared_ptr<const std::vector<char>> staged;
     if (!from.buffer && to.buffer)

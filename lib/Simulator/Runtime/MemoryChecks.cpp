@@ -4,17 +4,15 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 
 using namespace klsim;
 
-/// The latest access of one kind to a 4-byte word. A buffer's history has three
-/// for each word, in three arrays: the write, and two reads by work that is not
-/// ordered. Pages of it that are never touched cost nothing.
+/// The latest access of one kind to a byte, or to a whole 4-byte word.
 struct MemoryChecker::Record {
   uint32_t serial;
   uint32_t thread;
-  uint64_t siteAddress : 56;
-  uint64_t byteMask : 4;
+  uint64_t siteAddress : 62;
   uint64_t writes : 1;
   uint64_t isAtomic : 1;
 };
@@ -49,8 +47,8 @@ std::string MemoryChecker::describeActor(const Access &access) const {
 void MemoryChecker::fail(const Access &access, std::string_view problem,
                          const std::string &place) const {
   report(access.site, problem,
-         {concat(describeAccess(access.flags), " of ", access.bytes,
-                 " bytes by ", describeActor(access)),
+         {concat(describeAccess(access.flags), " of ", countBytes(access.bytes),
+                 " by ", describeActor(access)),
           place});
 }
 
@@ -80,45 +78,54 @@ bool MemoryChecker::isUnordered(uint32_t serial) {
   return false;
 }
 
-void MemoryChecker::checkOrder(Buffer &buffer, const Access &access) {
-  bool records = work && (work->mayOverlap || buffer.hostCanAccess());
-  if (!records && (work || !buffer.history.get()))
+/// A history is four arrays: two of writes and two of reads, where the second
+/// of each is for work that is not ordered with the first. Pages of it that are
+/// never touched cost nothing.
+void MemoryChecker::checkHistory(Buffer &buffer, Pages &history, size_t unit,
+                                 const Access &access, bool records) {
+  size_t count = (buffer.bytes + unit - 1) / unit;
+  auto *all = reinterpret_cast<Record *>(
+      records ? history.reserve(4 * count * sizeof(Record)) : history.get());
+  if (!all)
     return;
-  size_t words = (buffer.bytes + 3) / 4;
-  auto *writes = reinterpret_cast<Record *>(
-      buffer.history.reserve(3 * words * sizeof(Record)));
-  if (!writes)
-    return;
-  Record *reads = writes + words;
-  Record *otherReads = reads + words;
   bool isWrite = (access.flags & Site::Writes) != 0;
   bool isAtomic = (access.flags & Site::Atomic) != 0;
-  size_t end = access.address - buffer.start + access.bytes;
-  for (size_t offset = end - access.bytes; offset < end;
-       offset = (offset | 3) + 1) {
-    size_t word = offset / 4;
-    unsigned mask = ((1U << std::min<size_t>(end - (word * 4), 4)) - 1) &
-                    (15U << offset % 4);
-    auto checkAgainst = [&](const Record &earlier) {
-      if ((earlier.byteMask & mask) && !(isAtomic && earlier.isAtomic) &&
-          isUnordered(earlier.serial))
-        reportRace(buffer, access, buffer.start + offset, earlier);
+  size_t offset = access.address - buffer.start;
+  for (size_t index = offset / unit; index * unit < offset + access.bytes;
+       ++index) {
+    auto at = [&](size_t array) -> Record & {
+      return all[(array * count) + index];
     };
-    checkAgainst(writes[word]);
-    if (isWrite) {
-      checkAgainst(reads[word]);
-      checkAgainst(otherReads[word]);
-    }
+    for (size_t array = 0; array < (isWrite ? 4 : 2); ++array)
+      if ((buffer.usedArrays >> array & 1) &&
+          !(isAtomic && at(array).isAtomic) && isUnordered(at(array).serial))
+        reportRace(buffer, access,
+                   buffer.start + std::max(index * unit, offset), at(array));
     if (!records)
       continue;
-    Record &slot = isWrite                           ? writes[word]
-                   : isUnordered(reads[word].serial) ? otherReads[word]
-                                                     : reads[word];
-    if (slot.serial == work->serial && slot.isAtomic == isAtomic)
-      mask |= slot.byteMask;
-    slot = {work->serial, access.thread, std::bit_cast<uintptr_t>(access.site),
-            mask,         isWrite,       isAtomic};
+    size_t array = isWrite ? 0 : 2;
+    array += (buffer.usedArrays >> array & 1) && isUnordered(at(array).serial);
+    buffer.usedArrays |= 1U << array;
+    at(array) = {work->serial, access.thread,
+                 std::bit_cast<uintptr_t>(access.site), isWrite, isAtomic};
   }
+}
+
+void MemoryChecker::checkOrder(Buffer &buffer, Access access) {
+  bool records = work != nullptr;
+  if (work && !work->mayOverlap && !buffer.hostCanAccess()) {
+    // Only a stream that does not exist yet can race with this work, so a
+    // sample will do.
+    if (std::exchange(buffer.sampledBy[(access.flags & Site::Writes) != 0],
+                      work->serial) == work->serial)
+      return;
+    access.bytes = std::min<size_t>(access.bytes, 64);
+  }
+  size_t offset = access.address - buffer.start;
+  bool isWholeWords =
+      access.bytes == buffer.bytes || (offset | access.bytes) % 4 == 0;
+  checkHistory(buffer, buffer.wordHistory, 4, access, records && isWholeWords);
+  checkHistory(buffer, buffer.byteHistory, 1, access, records && !isWholeWords);
 }
 
 void MemoryChecker::checkAllocationOrder(const Buffer &buffer,
@@ -141,8 +148,8 @@ void MemoryChecker::check(Buffer &buffer, const Access &access) {
 void MemoryChecker::checkRelease(Buffer &buffer) {
   Access access = {buffer.start, buffer.bytes, Site::Writes, work->site};
   checkAllocationOrder(buffer, access);
-  if (buffer.history.get())
-    checkOrder(buffer, access);
+  checkHistory(buffer, buffer.wordHistory, 4, access, /*records=*/false);
+  checkHistory(buffer, buffer.byteHistory, 1, access, /*records=*/false);
 }
 
 Buffer *MemoryChecker::findBuffer(const char *address) {

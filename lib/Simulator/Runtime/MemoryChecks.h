@@ -61,7 +61,9 @@ private:
 
   Buffer *findBuffer(const char *address);
   void checkAllocationOrder(const Buffer &buffer, const Access &access);
-  void checkOrder(Buffer &buffer, const Access &access);
+  void checkOrder(Buffer &buffer, Access access);
+  void checkHistory(Buffer &buffer, Pages &history, size_t unit,
+                    const Access &access, bool records);
   bool isUnordered(uint32_t serial);
   [[noreturn]] void reportRace(const Buffer &buffer, const Access &access,
                                const char *address, const Record &earlier);

@@ -81,8 +81,10 @@ static Word printPacked(Word format, Word buffer) {
 /// The format, then the arguments. No thread waits in the middle of a message.
 static thread_local std::vector<Word> message;
 
+namespace {
 /// What a message's first call returns, and each later one is given.
 enum Destination : uint8_t { StandardOutput, StandardError };
+} // namespace
 
 static Word appendToMessage(Word destination, std::span<const Word> words,
                             Word isLast) {

@@ -6,6 +6,10 @@
 
 using namespace klsim;
 
+std::string klsim::countBytes(uint64_t count) {
+  return concat(count, count == 1 ? " byte" : " bytes");
+}
+
 std::string klsim::describe(const Site *site) {
   if (!site || !site->file)
     return "an unknown place";
@@ -30,9 +34,10 @@ std::string klsim::describeThread(const char *kernel, const Dims &block,
 std::string klsim::describeOffset(int64_t offset, uint64_t size,
                                   std::string_view object) {
   if (offset < 0)
-    return concat(-static_cast<uint64_t>(offset), " bytes before ", object);
+    return concat(countBytes(-static_cast<uint64_t>(offset)), " before ",
+                  object);
   if (static_cast<uint64_t>(offset) >= size)
-    return concat(offset - size, " bytes past the end of ", object);
+    return concat(countBytes(offset - size), " past the end of ", object);
   return concat("byte ", offset, " of ", object);
 }
 

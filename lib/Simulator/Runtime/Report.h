@@ -17,6 +17,9 @@ std::string concat(const Parts &...parts) {
   return text.str();
 }
 
+/// "1 byte", "2 bytes"
+std::string countBytes(uint64_t count);
+
 /// "file:line:column", or "an unknown place" for null.
 std::string describe(const Site *site);
 

@@ -104,9 +104,11 @@ void KernelChecker::checkLanes(const Thread &thread, const Meeting &arrived,
 }
 
 void KernelChecker::reportStall() const {
+  bool allResident = launch.cooperative || launch.grid == launch.cluster;
   report(poller->state.site, "deadlock",
          {describe(launch, poller->state) +
               " waits for memory that nothing changes",
-          "a block can wait for a later one only in a cluster or a cooperative "
-          "launch"});
+          allResident ? "every other thread waits too, or has exited"
+                      : "a block can wait for a later one only in a cluster "
+                        "or a cooperative launch"});
 }

@@ -97,9 +97,8 @@ struct Thread {
   /// Its latest atomics or fences that order other accesses.
   Time releasedAt;
   Time acquiredAt;
-  /// What it last polled, and found there.
-  const char *polledAddress;
-  uint64_t polledValue;
+  /// The last addresses that it polled, and what it found there.
+  std::array<std::pair<const char *, uint64_t>, 3> polled;
 
   unsigned lane() const { return state.registers[Lane]; }
 };

@@ -153,19 +153,24 @@ Timeline::Queue::iterator Timeline::findReady(const Clock *neededFor) {
   return next;
 }
 
-void Timeline::execute(Lock &lock, Queue::iterator next) {
+std::shared_ptr<Work> Timeline::take(Queue::iterator next) {
   std::shared_ptr<Work> work = std::move(*next);
   pending.erase(next);
-  if (faults[work->device] == Status::Success) {
-    ++running;
+  ++running;
+  return work;
+}
+
+void Timeline::execute(Lock &lock, Work &work) {
+  if (faults[work.device] == Status::Success) {
     lock.unlock();
-    Status status = std::exchange(work->run, {})(*work);
+    Status status = std::exchange(work.run, {})(work);
     lock.lock();
-    --running;
     if (status != Status::Success)
-      faults[work->device] = status;
+      faults[work.device] = status;
   }
-  completed.raise(work->slot, work->position);
+  --running;
+  completed.raise(work.slot, work.position);
+  resumedTicket = std::min(resumedTicket + 1, lastTicket);
   finished.notify_all();
 }
 
@@ -178,7 +183,7 @@ void Timeline::serve() {
     std::this_thread::sleep_for(std::chrono::microseconds(50));
     lock.lock();
     while (running == 0 && !pending.empty())
-      execute(lock, findReady(nullptr));
+      execute(lock, *take(findReady(nullptr)));
     if (running != 0 && !pending.empty())
       finished.wait(lock);
   }
@@ -203,7 +208,7 @@ void Timeline::wait(const Clock &time, bool ordersHost) {
     // Work that the host does not need might be waiting for the host.
     auto next = running == 0 ? findReady(&time) : pending.end();
     if (next != pending.end())
-      execute(lock, next);
+      execute(lock, *take(next));
     else
       finished.wait(lock);
   }
@@ -245,16 +250,20 @@ std::shared_ptr<const Work> Timeline::findUnordered(uint32_t serial,
 }
 
 bool Timeline::runOtherWork() {
-  bool mayChange = false;
-  // The caller's thread is in the middle of a kernel.
-  std::thread([&] {
-    Lock lock(mutex);
-    mayChange = waitingHosts == 0;
-    for (auto next = findReady(nullptr); next != pending.end();
-         next = findReady(nullptr)) {
-      execute(lock, next);
-      mayChange = true;
-    }
-  }).join();
-  return mayChange;
+  Lock lock(mutex);
+  auto next = findReady(nullptr);
+  bool startsWork = next != pending.end();
+  uint64_t ticket = ++lastTicket;
+  if (startsWork) {
+    // The caller's thread is in the middle of a kernel.
+    std::thread([this, work = take(next)] {
+      Lock own(mutex);
+      execute(own, *work);
+    }).detach();
+  } else {
+    ++resumedTicket;
+    finished.notify_all();
+  }
+  finished.wait(lock, [&] { return resumedTicket >= ticket; });
+  return startsWork || waitingHosts == 0;
 }

@@ -99,8 +99,8 @@ public:
   /// if that is null.
   std::shared_ptr<const Work> findUnordered(uint32_t serial, const Work *later);
 
-  /// For a kernel that waits on memory: runs what is ready on other streams.
-  /// False if there is none, and the host is waiting too.
+  /// For a kernel that waits on memory: gives other streams a turn. False if
+  /// they have no new work, and the host is waiting too.
   bool runOtherWork();
 
 private:
@@ -112,7 +112,8 @@ private:
   void applyImplicitOrder(Stream &stream);
   void orderHostAfter(const Clock &time);
   Queue::iterator findReady(const Clock *neededFor);
-  void execute(Lock &lock, Queue::iterator next);
+  std::shared_ptr<Work> take(Queue::iterator next);
+  void execute(Lock &lock, Work &work);
   [[noreturn]] void serve();
 
   std::mutex mutex;
@@ -121,6 +122,9 @@ private:
   bool hasWorker = false;
   unsigned running = 0;
   unsigned waitingHosts = 0;
+  /// Kernels that have stepped aside resume in the order of their tickets.
+  uint64_t lastTicket = 0;
+  uint64_t resumedTicket = 0;
 
   std::map<void *, std::unique_ptr<Stream>> streams;
   std::array<Stream *, maxDevices> legacyStreams = {};

@@ -78,7 +78,8 @@ SmallVector<Kernel> getKernels(gpu::GPUModuleOp module);
 /// The C name of an exported kernel or variable, or null.
 StringAttr getExportName(Operation *symbol);
 
-bool isCIdentifier(StringRef name);
+/// Whether a header for C and C++ can declare `name`.
+bool canDeclareInC(StringRef name);
 
 LogicalResult verifyReturnsNothing(Kernel kernel);
 
