@@ -9,7 +9,7 @@ gpu.module @kernels {
   // CHECK-SAME: rocdl.kernel
   gpu.func @buffers(%x: memref<?x8x?xf32>) kernel { gpu.return }
 
-  // CHECK: llvm.func @by_value(%arg0: !llvm.ptr<4> {llvm.byref = !llvm.struct<(i32, f64)>})
+  // CHECK: llvm.func @by_value(%arg0: !llvm.ptr<4> {llvm.align = 8 : i64, llvm.byref = !llvm.struct<(i32, f64)>})
   // CHECK: llvm.alloca {{.*}} -> !llvm.ptr<5>
   llvm.func @by_value(%x: !llvm.ptr {llvm.byval = !llvm.struct<(i32, f64)>}) attributes {gpu.kernel} { llvm.return }
 

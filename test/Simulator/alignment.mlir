@@ -123,7 +123,7 @@ func.func @static_aligned() {
 // CHECK-NEXT: <static>: error: misaligned access to shared memory
 // CHECK-NEXT: write of 4 bytes by kernel 'static', block (0, 0, 0), thread (0, 0, 0)
 // CHECK-NEXT: needs an alignment of 4
-// CHECK-NEXT: at byte 2 of {{.*}} (64 bytes)
+// CHECK-NEXT: at byte 2 of {{.*}} (64 bytes{{.*}})
 func.func @static_misaligned() {
   %c2 = arith.constant 2 : index
   %config = kl.configure grid(1) block(1)
@@ -169,7 +169,7 @@ func.func @local_aligned() {
 // CHECK-NEXT: <local>: error: misaligned access to local memory
 // CHECK-NEXT: write of 4 bytes by kernel 'local', block (0, 0, 0), thread (0, 0, 0)
 // CHECK-NEXT: needs an alignment of 4
-// CHECK-NEXT: at byte 2 of {{.*}} (64 bytes)
+// CHECK-NEXT: at byte 2 of {{.*}} (64 bytes{{.*}})
 func.func @local_misaligned() {
   %c2 = arith.constant 2 : index
   %config = kl.configure grid(1) block(1)

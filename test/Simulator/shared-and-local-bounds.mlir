@@ -76,8 +76,10 @@ gpu.module @kernels {
     %at = arith.addi %thread, %offset : index
     %is_low = arith.cmpi ult, %thread, %c4 : index
     %chosen = arith.select %is_low, %x, %y : !local
-    memref.store %i7, %chosen[%at] : !local // <chosen>
-    %value = memref.load %chosen[%at] : !local
+    %i0 = arith.constant 0 : i32
+    memref.store %i7, %chosen[%thread] : !local
+    memref.store %i0, %chosen[%at] : !local // <chosen>
+    %value = memref.load %chosen[%thread] : !local
     %is_seven = arith.cmpi eq, %value, %i7 : i32
     cf.assert %is_seven, "wrong value"
     gpu.return
@@ -112,7 +114,7 @@ func.func @static_fits() {
 // CHECK-LABEL: static_into_next:
 // CHECK-NEXT: <static>: error: out-of-bounds access to shared memory
 // CHECK-NEXT: write of 4 bytes by kernel 'static', block (0, 0, 0), thread (7, 0, 0)
-// CHECK-NEXT: at 0 bytes past the end of {{.*}} (64 bytes)
+// CHECK-NEXT: at 0 bytes past the end of {{.*}} (64 bytes{{.*}})
 func.func @static_into_next() {
   %c9 = arith.constant 9 : index
   %config = kl.configure grid(1) block(8)
@@ -124,7 +126,7 @@ func.func @static_into_next() {
 // CHECK-LABEL: static_far:
 // CHECK-NEXT: <static>: error: out-of-bounds access to shared memory
 // CHECK-NEXT: write of 4 bytes by kernel 'static', block (0, 0, 0), thread (0, 0, 0)
-// CHECK-NEXT: at 4000000 bytes past the end of {{.*}} (64 bytes)
+// CHECK-NEXT: at 4000000 bytes past the end of {{.*}} (64 bytes{{.*}})
 func.func @static_far() {
   %c1000016 = arith.constant 1000016 : index
   %config = kl.configure grid(1) block(8)
@@ -136,7 +138,7 @@ func.func @static_far() {
 // CHECK-LABEL: static_negative:
 // CHECK-NEXT: <static>: error: out-of-bounds access to shared memory
 // CHECK-NEXT: write of 4 bytes by kernel 'static', block (0, 0, 0), thread (0, 0, 0)
-// CHECK-NEXT: at 4 bytes before {{.*}} (64 bytes)
+// CHECK-NEXT: at 4 bytes before {{.*}} (64 bytes{{.*}})
 func.func @static_negative() {
   %cm1 = arith.constant -1 : index
   %config = kl.configure grid(1) block(8)
@@ -204,7 +206,7 @@ func.func @local_fits() {
 // CHECK-LABEL: local_past_end:
 // CHECK-NEXT: <local>: error: out-of-bounds access to local memory
 // CHECK-NEXT: write of 4 bytes by kernel 'local', block (0, 0, 0), thread (7, 0, 0)
-// CHECK-NEXT: at 0 bytes past the end of {{.*}} (64 bytes)
+// CHECK-NEXT: at 0 bytes past the end of {{.*}} (64 bytes{{.*}})
 func.func @local_past_end() {
   %c9 = arith.constant 9 : index
   %config = kl.configure grid(1) block(8)
@@ -216,7 +218,7 @@ func.func @local_past_end() {
 // CHECK-LABEL: local_far:
 // CHECK-NEXT: <local>: error: out-of-bounds access to local memory
 // CHECK-NEXT: write of 4 bytes by kernel 'local', block (0, 0, 0), thread (0, 0, 0)
-// CHECK-NEXT: at 4000000 bytes past the end of {{.*}} (64 bytes)
+// CHECK-NEXT: at 4000000 bytes past the end of {{.*}} (64 bytes{{.*}})
 func.func @local_far() {
   %c1000016 = arith.constant 1000016 : index
   %config = kl.configure grid(1) block(8)
@@ -228,7 +230,7 @@ func.func @local_far() {
 // CHECK-LABEL: local_negative:
 // CHECK-NEXT: <local>: error: out-of-bounds access to local memory
 // CHECK-NEXT: write of 4 bytes by kernel 'local', block (0, 0, 0), thread (0, 0, 0)
-// CHECK-NEXT: at 4 bytes before {{.*}} (64 bytes)
+// CHECK-NEXT: at 4 bytes before {{.*}} (64 bytes{{.*}})
 func.func @local_negative() {
   %cm1 = arith.constant -1 : index
   %config = kl.configure grid(1) block(8)
@@ -250,7 +252,7 @@ func.func @local_fits_in_callee() {
 // CHECK-LABEL: local_past_end_in_callee:
 // CHECK-NEXT: <callee>: error: out-of-bounds access to local memory
 // CHECK-NEXT: write of 4 bytes by kernel 'local_in_callee', block (0, 0, 0), thread (7, 0, 0)
-// CHECK-NEXT: at 0 bytes past the end of {{.*}} (64 bytes)
+// CHECK-NEXT: at 0 bytes past the end of {{.*}} (64 bytes{{.*}})
 func.func @local_past_end_in_callee() {
   %c9 = arith.constant 9 : index
   %config = kl.configure grid(1) block(8)
@@ -272,7 +274,7 @@ func.func @shared_fits_in_callee() {
 // CHECK-LABEL: shared_past_end_in_callee:
 // CHECK-NEXT: <callee>: error: out-of-bounds access to shared memory
 // CHECK-NEXT: write of 4 bytes by kernel 'shared_in_callee', block (0, 0, 0), thread (7, 0, 0)
-// CHECK-NEXT: at 0 bytes past the end of {{.*}} (64 bytes)
+// CHECK-NEXT: at 0 bytes past the end of {{.*}} (64 bytes{{.*}})
 func.func @shared_past_end_in_callee() {
   %c9 = arith.constant 9 : index
   %config = kl.configure grid(1) block(8)
@@ -294,7 +296,7 @@ func.func @chosen_local_fits() {
 // CHECK-LABEL: chosen_local_past_end:
 // CHECK-NEXT: <chosen>: error: out-of-bounds access to local memory
 // CHECK-NEXT: write of 4 bytes by kernel 'chosen_local', block (0, 0, 0), thread (7, 0, 0)
-// CHECK-NEXT: at 0 bytes past the end of {{.*}} (64 bytes)
+// CHECK-NEXT: at 0 bytes past the end of {{.*}} (64 bytes{{.*}})
 func.func @chosen_local_past_end() {
   %c9 = arith.constant 9 : index
   %config = kl.configure grid(1) block(8)
@@ -316,7 +318,7 @@ func.func @swapped_fits() {
 // CHECK-LABEL: swapped_into_next:
 // CHECK-NEXT: <swapped>: error: out-of-bounds access to shared memory
 // CHECK-NEXT: write of 4 bytes by kernel 'swapped', block (0, 0, 0), thread (7, 0, 0)
-// CHECK-NEXT: at 0 bytes past the end of {{.*}} (64 bytes)
+// CHECK-NEXT: at 0 bytes past the end of {{.*}} (64 bytes{{.*}})
 func.func @swapped_into_next() {
   %c9 = arith.constant 9 : index
   %config = kl.configure grid(1) block(8)

@@ -264,7 +264,7 @@ gpu.module @kernels {
 // CHECK-NEXT: <raw-read>: error: race on shared memory
 // CHECK-NEXT: read of 4 bytes by kernel 'raw', block (0, 0, 0), thread (64, 0, 0)
 // CHECK-NEXT: is not ordered after the write at <raw-write> by kernel 'raw', block (0, 0, 0), thread (0, 0, 0)
-// CHECK-NEXT: at byte 0 of {{.*}} (512 bytes)
+// CHECK-NEXT: at byte 0 of {{.*}} (512 bytes{{.*}})
 func.func @read_after_write() {
   %false = arith.constant false
   %config = kl.configure grid(2) block(128)
@@ -287,7 +287,7 @@ func.func @read_after_barrier() {
 // CHECK-NEXT: <war-write>: error: race on shared memory
 // CHECK-NEXT: write of 4 bytes by kernel 'war', block (0, 0, 0), thread (127, 0, 0)
 // CHECK-NEXT: is not ordered after the read at <war-read> by kernel 'war', block (0, 0, 0), thread ({{[0-9]+}}, 0, 0)
-// CHECK-NEXT: at byte 508 of {{.*}} ({{[0-9]+}} bytes)
+// CHECK-NEXT: at byte 508 of {{.*}} ({{[0-9]+}} bytes, declared at {{.*}})
 func.func @write_after_read() {
   %false = arith.constant false
   %config = kl.configure grid(2) block(128)
@@ -310,7 +310,7 @@ func.func @write_after_barrier() {
 // CHECK-NEXT: <waw>: error: race on shared memory
 // CHECK-NEXT: write of 4 bytes by kernel 'waw', block (0, 0, 0), thread (1, 0, 0)
 // CHECK-NEXT: is not ordered after the write at <waw> by kernel 'waw', block (0, 0, 0), thread (0, 0, 0)
-// CHECK-NEXT: at byte 12 of {{.*}} ({{[0-9]+}} bytes)
+// CHECK-NEXT: at byte 12 of {{.*}} ({{[0-9]+}} bytes, declared at {{.*}})
 func.func @write_after_write() {
   %false = arith.constant false
   %config = kl.configure grid(2) block(128)
@@ -333,7 +333,7 @@ func.func @all_store_one_value() {
 // CHECK-NEXT: <clear>: error: race on shared memory
 // CHECK-NEXT: write of 4 bytes by kernel 'flag_then_clear', block (0, 0, 0), thread (127, 0, 0)
 // CHECK-NEXT: is not ordered after the write at <set> by kernel 'flag_then_clear', block (0, 0, 0), thread ({{[0-9]+}}, 0, 0)
-// CHECK-NEXT: at byte 0 of {{.*}} ({{[0-9]+}} bytes)
+// CHECK-NEXT: at byte 0 of {{.*}} ({{[0-9]+}} bytes, declared at {{.*}})
 func.func @clear_after_set() {
   %false = arith.constant false
   %config = kl.configure grid(2) block(128)
@@ -356,7 +356,7 @@ func.func @clear_after_barrier() {
 // CHECK-NEXT: <byte>: error: race on shared memory
 // CHECK-NEXT: write of 1 byte{{s?}} by kernel 'bytes', block (0, 0, 0), thread (127, 0, 0)
 // CHECK-NEXT: is not ordered after the write at <byte> by kernel 'bytes', block (0, 0, 0), thread (0, 0, 0)
-// CHECK-NEXT: at byte 0 of {{.*}} (128 bytes)
+// CHECK-NEXT: at byte 0 of {{.*}} (128 bytes{{.*}})
 func.func @one_byte_twice() {
   %c127 = arith.constant 127 : index
   %config = kl.configure grid(2) block(128)
@@ -379,7 +379,7 @@ func.func @bytes_of_one_word() {
 // CHECK-NEXT: <part>: error: race on shared memory
 // CHECK-NEXT: write of 1 byte{{s?}} by kernel 'mixed', block (0, 0, 0), thread (127, 0, 0)
 // CHECK-NEXT: is not ordered after the write at <word> by kernel 'mixed', block (0, 0, 0), thread (0, 0, 0)
-// CHECK-NEXT: at byte 3 of {{.*}} (4 bytes)
+// CHECK-NEXT: at byte 3 of {{.*}} (4 bytes{{.*}})
 func.func @byte_within_word() {
   %false = arith.constant false
   %config = kl.configure grid(2) block(128) shared(4)
@@ -402,7 +402,7 @@ func.func @byte_after_barrier() {
 // CHECK-NEXT: <total>: error: race on shared memory
 // CHECK-NEXT: read of 4 bytes by kernel 'count', block (0, 0, 0), thread (127, 0, 0)
 // CHECK-NEXT: is not ordered after the atomic update at <count> by kernel 'count', block (0, 0, 0), thread ({{[0-9]+}}, 0, 0)
-// CHECK-NEXT: at byte 0 of {{.*}} ({{[0-9]+}} bytes)
+// CHECK-NEXT: at byte 0 of {{.*}} ({{[0-9]+}} bytes, declared at {{.*}})
 func.func @read_among_atomics() {
   %false = arith.constant false
   %config = kl.configure grid(2) block(128)
@@ -443,7 +443,7 @@ func.func @count_by_exchange() {
 // CHECK-NEXT: <queue>: error: race on shared memory
 // CHECK-NEXT: write of 4 bytes by kernel 'ticket', block (0, 0, 0), thread ({{[0-9]+}}, 0, 0)
 // CHECK-NEXT: is not ordered after the write at <queue> by kernel 'ticket', block (0, 0, 0), thread ({{[0-9]+}}, 0, 0)
-// CHECK-NEXT: at byte 0 of {{.*}} ({{[0-9]+}} bytes)
+// CHECK-NEXT: at byte 0 of {{.*}} ({{[0-9]+}} bytes, declared at {{.*}})
 func.func @shared_tickets() {
   %false = arith.constant false
   %config = kl.configure grid(2) block(128)
@@ -495,7 +495,7 @@ func.func @count_under_lock() {
 // CHECK-NEXT: <receive>: error: race on shared memory
 // CHECK-NEXT: read of 4 bytes by kernel 'message', block (0, 0, 0), thread (0, 0, 0)
 // CHECK-NEXT: is not ordered after the write at <send> by kernel 'message', block (0, 0, 0), thread (64, 0, 0)
-// CHECK-NEXT: at byte 0 of {{.*}} ({{[0-9]+}} bytes)
+// CHECK-NEXT: at byte 0 of {{.*}} ({{[0-9]+}} bytes, declared at {{.*}})
 func.func @message_without_fence() {
   %false = arith.constant false
   %config = kl.configure grid(2) block(128)

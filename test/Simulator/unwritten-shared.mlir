@@ -79,7 +79,7 @@ func.func @static_written() {
 // CHECK-LABEL: static_one_missing:
 // CHECK-NEXT: <static>: error: read of shared memory that nothing wrote
 // CHECK-NEXT: read of 4 bytes by kernel 'static', block (0, 0, 0), thread (0, 0, 0)
-// CHECK-NEXT: at byte 252 of {{.*}} (256 bytes)
+// CHECK-NEXT: at byte 252 of {{.*}} (256 bytes{{.*}})
 func.func @static_one_missing() {
   %c63 = arith.constant 63 : index
   %config = kl.configure grid(1) block(64)
@@ -91,7 +91,7 @@ func.func @static_one_missing() {
 // CHECK-LABEL: left_by_earlier_block:
 // CHECK-NEXT: <static>: error: read of shared memory that nothing wrote
 // CHECK-NEXT: read of 4 bytes by kernel 'static', block (1, 0, 0), thread (0, 0, 0)
-// CHECK-NEXT: at byte 252 of {{.*}} (256 bytes)
+// CHECK-NEXT: at byte 252 of {{.*}} (256 bytes{{.*}})
 func.func @left_by_earlier_block() {
   %c64 = arith.constant 64 : index
   %config = kl.configure grid(2) block(64)
@@ -113,7 +113,7 @@ func.func @dynamic_written() {
 // CHECK-LABEL: dynamic_one_missing:
 // CHECK-NEXT: <dynamic>: error: read of shared memory that nothing wrote
 // CHECK-NEXT: read of 4 bytes by kernel 'dynamic', block (0, 0, 0), thread (0, 0, 0)
-// CHECK-NEXT: at byte 252 of {{.*}} (256 bytes)
+// CHECK-NEXT: at byte 252 of {{.*}} (256 bytes{{.*}})
 func.func @dynamic_one_missing() {
   %c63 = arith.constant 63 : index
   %config = kl.configure grid(1) block(64) shared(256)
@@ -135,7 +135,7 @@ func.func @every_byte() {
 // CHECK-LABEL: three_bytes:
 // CHECK-NEXT: <bytewise>: error: read of shared memory that nothing wrote
 // CHECK-NEXT: read of 4 bytes by kernel 'bytewise', block (0, 0, 0), thread (0, 0, 0)
-// CHECK-NEXT: at byte 0 of {{.*}} (256 bytes)
+// CHECK-NEXT: at byte 0 of {{.*}} (256 bytes{{.*}})
 func.func @three_bytes() {
   %c3 = arith.constant 3 : index
   %config = kl.configure grid(1) block(1) shared(256)
@@ -147,7 +147,7 @@ func.func @three_bytes() {
 // CHECK-LABEL: histogram_never_cleared:
 // CHECK-NEXT: <histogram>: error: read of shared memory that nothing wrote
 // CHECK-NEXT: atomic update of 4 bytes by kernel 'histogram', block (0, 0, 0), thread (0, 0, 0)
-// CHECK-NEXT: at byte 8 of {{.*}} (256 bytes)
+// CHECK-NEXT: at byte 8 of {{.*}} (256 bytes{{.*}})
 func.func @histogram_never_cleared() {
   %config = kl.configure grid(1) block(64)
   kl.launch @kernels::@histogram<<<%config>>>() : () -> ()

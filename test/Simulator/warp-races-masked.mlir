@@ -81,7 +81,7 @@ func.func @within_segment() {
 // CHECK-NEXT: <read>: error: race on shared memory
 // CHECK-NEXT: read of 4 bytes by kernel 'swap', block (0, 0, 0), thread (0, 0, 0)
 // CHECK-NEXT: is not ordered after the write at <write> by kernel 'swap', block (0, 0, 0), thread (8, 0, 0)
-// CHECK-NEXT: at byte 32 of {{.*}} ({{[0-9]+}} bytes)
+// CHECK-NEXT: at byte 32 of {{.*}} ({{[0-9]+}} bytes, declared at {{.*}})
 func.func @beyond_segment() {
   %c8 = arith.constant 8 : index
   %i8 = arith.constant 8 : i32
@@ -105,7 +105,7 @@ func.func @within_mask() {
 // CHECK-NEXT: <half-read>: error: race on shared memory
 // CHECK-NEXT: read of 4 bytes by kernel 'halves', block (0, 0, 0), thread (0, 0, 0)
 // CHECK-NEXT: is not ordered after the write at <half-write> by kernel 'halves', block (0, 0, 0), thread (16, 0, 0)
-// CHECK-NEXT: at byte 64 of {{.*}} ({{[0-9]+}} bytes)
+// CHECK-NEXT: at byte 64 of {{.*}} ({{[0-9]+}} bytes, declared at {{.*}})
 func.func @beyond_mask() {
   %c16 = arith.constant 16 : index
   %config = kl.configure grid(1) block(32)

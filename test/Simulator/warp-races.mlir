@@ -113,7 +113,7 @@ func.func @within_segment() {
 // CHECK-NEXT: <after>: error: race on shared memory
 // CHECK-NEXT: read of 4 bytes by kernel 'shuffled', block (0, 0, 0), thread (0, 0, 0)
 // CHECK-NEXT: is not ordered after the write at <before> by kernel 'shuffled', block (0, 0, 0), thread (1, 0, 0)
-// CHECK-NEXT: at byte 4 of {{.*}} ({{[0-9]+}} bytes)
+// CHECK-NEXT: at byte 4 of {{.*}} ({{[0-9]+}} bytes, declared at {{.*}})
 func.func @shuffle_as_barrier() {
   %config = kl.configure grid(1) block(64)
   kl.launch @kernels::@shuffled<<<%config>>>() : () -> ()

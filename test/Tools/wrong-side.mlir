@@ -48,7 +48,7 @@ gpu.module @kernels {
 
 gpu.module @kernels {
   gpu.func @prints(%v: f32) kernel {
-    // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'vector.print' op cannot be lowered for [[CHIP]]
+    // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'vector.print' op runs on the host; use gpu.printf in device code
     vector.print %v : f32
     gpu.return
   }
@@ -78,4 +78,27 @@ func.func @upstream_shuffle(%v: i32) {
   // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'gpu.shuffle' op runs on the device and cannot be in host code
   %0:2 = gpu.shuffle xor %v, %v, %v : i32
   return
+}
+
+// -----
+
+gpu.module @kernels {
+  gpu.func @copies(%x: memref<4xf32>, %y: memref<4xf32>) kernel {
+    %unranked = memref.cast %x : memref<4xf32> to memref<*xf32>
+    %also = memref.cast %y : memref<4xf32> to memref<*xf32>
+    // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'memref.copy' op needs ranked buffers in device code
+    memref.copy %unranked, %also : memref<*xf32> to memref<*xf32>
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @kernels {
+  gpu.func @narrows(%x: f32, %y: memref<f16>) kernel {
+    // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'arith.truncf' op can round only to_nearest_even, not upward
+    %half = arith.truncf %x upward : f32 to f16
+    memref.store %half, %y[] : memref<f16>
+    gpu.return
+  }
 }

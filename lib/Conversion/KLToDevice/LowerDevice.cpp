@@ -200,6 +200,9 @@ public:
       return op->emitOpError("must be imported by --convert-gpu-to-kl first");
     if (isa<vector::PrintOp>(op))
       return op->emitOpError("runs on the host; use gpu.printf in device code");
+    if (isa<memref::CopyOp>(op) &&
+        llvm::any_of(op->getOperandTypes(), llvm::IsaPred<UnrankedMemRefType>))
+      return op->emitOpError("needs ranked buffers in device code");
     if (isa_and_present<LLVM::LLVMDialect>(op->getDialect()) &&
         raiseToMath(b, op))
       return success();

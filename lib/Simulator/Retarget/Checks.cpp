@@ -96,17 +96,30 @@ static uint64_t getLocalBytes(Value *base, const DataLayout &sizes) {
   return pointee ? sizes.getTypeAllocSize(pointee).getFixedValue() : 0;
 }
 
-/// The same at run time, for a `base` that may be a choice among `objects`.
+/// The same at run time, for a `base` that may be any of the function's
+/// variables.
 static Value *getExtent(IRBuilder<> &b, Value *base,
-                        ArrayRef<const Value *> objects) {
+                        ArrayRef<AllocaInst *> locals) {
   const DataLayout &sizes = b.GetInsertBlock()->getDataLayout();
   Value *extent = b.getInt64(getLocalBytes(base, sizes));
-  for (const Value *object : objects)
-    if (auto *local = dyn_cast<AllocaInst>(const_cast<Value *>(object));
-        local && local != base && local->isStaticAlloca())
-      extent = b.CreateSelect(b.CreateICmpEQ(toWord(b, base), toWord(b, local)),
-                              b.getInt64(getLocalBytes(local, sizes)), extent);
+  if (!isa<Instruction>(base) || isa<AllocaInst>(base))
+    return extent;
+  for (AllocaInst *local : locals)
+    extent = b.CreateSelect(b.CreateICmpEQ(toWord(b, base), toWord(b, local)),
+                            b.getInt64(getLocalBytes(local, sizes)), extent);
   return extent;
+}
+
+/// Moves them to the top, where every access can refer to them.
+static SmallVector<AllocaInst *> gatherLocals(Function &function) {
+  SmallVector<AllocaInst *> locals;
+  for (Instruction &instruction : function.getEntryBlock())
+    if (auto *local = dyn_cast<AllocaInst>(&instruction);
+        local && local->isStaticAlloca())
+      locals.push_back(local);
+  for (AllocaInst *local : reverse(locals))
+    local->moveBefore(function.getEntryBlock().begin());
+  return locals;
 }
 
 static bool readsLaunchData(Value *base) {
@@ -126,12 +139,11 @@ static bool isBesideBarrier(FenceInst &fence) {
 void klsim::addDeviceChecks(Body &body) {
   body.needsFibers = true;
   body.accessGranule = 16;
+  SmallVector<AllocaInst *> locals = gatherLocals(*body.function);
   for (Access &access : findAccesses(*body.function)) {
     Value *base = getUnderlyingObject(access.address, /*MaxLookup=*/0);
     if (readsLaunchData(base))
       continue;
-    SmallVector<const Value *> objects;
-    getUnderlyingObjects(base, objects);
     access.site.flags |= seedsExchange(access) ? Site::Atomic : 0;
     IRBuilder<> b(access.instruction);
     Value *value = b.getInt64(0);
@@ -149,7 +161,7 @@ void klsim::addDeviceChecks(Body &body) {
     CallInst *call = body.callEmulation(
         b, *findEmulation("access"),
         {toWord(b, access.address), toWord(b, access.bytes), toWord(b, base),
-         getExtent(b, base, objects), value});
+         getExtent(b, base, locals), value});
     body.calls[call].site = access.site;
   }
   for (Instruction &instruction : instructions(body.function)) {

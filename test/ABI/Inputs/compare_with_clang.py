@@ -85,7 +85,10 @@ def normalize(lines, is_direct):
 options.folder.mkdir(parents=True, exist_ok=True)
 os.chdir(options.folder)
 Path("image").write_text("never loaded")
-cases = signatures.SIGNATURES
+cases = dict(signatures.SIGNATURES)
+if not is_cuda:
+    # AMD lays out a struct of such integers unlike the host, so it is refused.
+    del cases["wide_integers"]
 clang = [*cc, "-c", *theirs]
 common = [
     build([*cc, "-c"], "main.c", signatures.write_main(cases)),

@@ -223,7 +223,9 @@ memref.global @weights : memref<3xf64, 4> = dense<0.0> {kl.export}
         callee = f"@kernels::@{name}"
         loads = ""
         # A !kl.kernel takes structs as values, and the largest would compile slowly.
-        if indirect and name != "at_the_limit":
+        # Its type cannot hold an `llvm.align`.
+        is_realigned = any("llvm.align" in type.byval for type in types)
+        if indirect and name != "at_the_limit" and not is_realigned:
             types = [replace(type, byval="") for type in types]
             listed = ", ".join(type.mlir for type in types)
             loads = f"%kernel = kl.kernel_ref {callee} : !kl.kernel<({listed})>\n"

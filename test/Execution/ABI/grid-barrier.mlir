@@ -1,4 +1,6 @@
 // The largest cooperative grid passes values around a ring of all its threads.
+// Later AMD chips assemble only with the device libraries of ROCm 6.
+// CHIPS: sm_90 gfx90a gfx1030
 
 gpu.module @kernels {
   gpu.func @rotate(%ring: memref<?xindex>, %wrong: memref<i32>) kernel {
