@@ -47,7 +47,11 @@ def measure(tool: Tool, folder: Path) -> Result:
             source = processes[-1].stdout if processes else None
             processes.append(
                 subprocess.Popen(
-                    command, cwd=folder, stdin=source, stdout=subprocess.PIPE, stderr=log
+                    command,
+                    cwd=folder,
+                    stdin=source,
+                    stdout=subprocess.PIPE,
+                    stderr=log,
                 )
             )
         endings = [os.wait4(process.pid, 0) for process in processes]
@@ -102,7 +106,9 @@ def find_contests(bin_dir: Path, llvm: Path, folder: Path) -> list[Contest]:
         return [
             Tool("kl-compile", [[str(bin_dir / "kl-compile"), "in.mlir", *options]]),
             Tool("kl-opt", [[*lower, "in.mlir"], *to_object]),
-            Tool("upstream", [[str(llvm / "mlir-opt"), "in.mlir", upstream], *to_object]),
+            Tool(
+                "upstream", [[str(llvm / "mlir-opt"), "in.mlir", upstream], *to_object]
+            ),
         ]
 
     contests = []

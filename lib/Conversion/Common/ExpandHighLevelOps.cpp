@@ -71,24 +71,36 @@ static Value offsetIndex(OpBuilder &b, Value index, int64_t offset) {
       arith::ConstantIndexOp::create(b, index.getLoc(), offset));
 }
 
-/// LLVM loads and stores one row at a time.
-static LogicalResult expandRowLoads(vector::LoadOp op,
-                                    PatternRewriter &rewriter) {
+/// LLVM loads and stores one row at a time. Gives the indices of each, or none
+/// if `op` has one row or one element.
+template <typename OpType>
+static SmallVector<SmallVector<Value>> getRows(OpBuilder &b, OpType op) {
   VectorType type = op.getVectorType();
   if (type.getRank() < 2 ||
       isa<VectorType>(op.getMemRefType().getElementType()))
-    return rewriter.notifyMatchFailure(op, "one row, or one element");
-  SmallVector<Value> indices(op.getIndices());
-  Value &outer = indices[indices.size() - type.getRank()];
-  Value first = outer;
+    return {};
+  SmallVector<SmallVector<Value>> rows(type.getDimSize(0), op.getIndices());
+  for (auto [row, indices] : llvm::enumerate(rows)) {
+    Value &outer = indices[indices.size() - type.getRank()];
+    outer = offsetIndex(b, outer, static_cast<int64_t>(row));
+  }
+  return rows;
+}
+
+static LogicalResult expandRowLoads(vector::LoadOp op,
+                                    PatternRewriter &rewriter) {
+  SmallVector<SmallVector<Value>> rows = getRows(rewriter, op);
+  if (rows.empty())
+    return failure();
+  VectorType type = op.getVectorType();
   Value result = arith::ConstantOp::create(rewriter, op.getLoc(),
                                            rewriter.getZeroAttr(type));
-  for (int64_t row = 0; row < type.getDimSize(0); ++row) {
-    outer = offsetIndex(rewriter, first, row);
+  for (auto [row, indices] : llvm::enumerate(rows)) {
     Value part = vector::LoadOp::create(
         rewriter, op.getLoc(), VectorType(VectorType::Builder(type).dropDim(0)),
         op.getBase(), indices);
-    result = vector::InsertOp::create(rewriter, op.getLoc(), part, result, row);
+    result = vector::InsertOp::create(rewriter, op.getLoc(), part, result,
+                                      static_cast<int64_t>(row));
   }
   rewriter.replaceOp(op, result);
   return success();
@@ -96,17 +108,12 @@ static LogicalResult expandRowLoads(vector::LoadOp op,
 
 static LogicalResult expandRowStores(vector::StoreOp op,
                                      PatternRewriter &rewriter) {
-  VectorType type = op.getVectorType();
-  if (type.getRank() < 2 ||
-      isa<VectorType>(op.getMemRefType().getElementType()))
-    return rewriter.notifyMatchFailure(op, "one row, or one element");
-  SmallVector<Value> indices(op.getIndices());
-  Value &outer = indices[indices.size() - type.getRank()];
-  Value first = outer;
-  for (int64_t row = 0; row < type.getDimSize(0); ++row) {
-    outer = offsetIndex(rewriter, first, row);
-    Value part = vector::ExtractOp::create(rewriter, op.getLoc(),
-                                           op.getValueToStore(), row);
+  SmallVector<SmallVector<Value>> rows = getRows(rewriter, op);
+  if (rows.empty())
+    return failure();
+  for (auto [row, indices] : llvm::enumerate(rows)) {
+    Value part = vector::ExtractOp::create(
+        rewriter, op.getLoc(), op.getValueToStore(), static_cast<int64_t>(row));
     vector::StoreOp::create(rewriter, op.getLoc(), part, op.getBase(), indices);
   }
   rewriter.eraseOp(op);
