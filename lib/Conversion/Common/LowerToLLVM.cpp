@@ -205,8 +205,8 @@ static LogicalResult verifyAllLowered(Operation *module,
   return success(!culprit);
 }
 
-/// Upstream's lowering would round to nearest all the same.
-static LogicalResult verifyRoundingModes(Operation *module) {
+/// Fails on any but the default, which upstream's lowering would use anyway.
+static LogicalResult dropRoundingModes(Operation *module) {
   for (Operation *function : getOwnOps(module)) {
     WalkResult result = function->walk([](arith::TruncFOp op) -> WalkResult {
       std::optional<arith::RoundingMode> mode = op.getRoundingmode();
@@ -226,7 +226,7 @@ LogicalResult mlir::kl::lowerToLLVM(
     Operation *module, const LLVMTypeConverter &converter,
     function_ref<void(RewritePatternSet &, ConversionTarget &)> addOwn,
     StringRef targetName) {
-  if (failed(verifyRoundingModes(module)))
+  if (failed(dropRoundingModes(module)))
     return failure();
   expandHighLevelOps(module);
 

@@ -176,11 +176,7 @@ SmallVector<CParameter> mlir::kl::classify(ArrayRef<KernelParameter> parameters,
                                            const llvm::Triple &triple) {
   X86Classifier x86;
   return llvm::map_to_vector(parameters, [&](KernelParameter parameter) {
-    // C pads a struct to an alignment that `llvm.align` has raised.
-    parameter.storage.bytes =
-        llvm::divideCeilSigned(parameter.storage.bytes,
-                               parameter.storage.alignment) *
-        parameter.storage.alignment;
+    parameter.storage = pad(parameter.storage);
     Builder b(parameter.type.getContext());
     return triple.isAArch64() ? classifyForAArch64(parameter, b)
                               : x86.classify(parameter, b);

@@ -24,6 +24,12 @@ struct CParameter {
 SmallVector<CParameter> classify(ArrayRef<KernelParameter> parameters,
                                  const llvm::Triple &triple);
 
+/// Rounds the size up to the alignment, as C does. `llvm.align` does not.
+inline Storage pad(Storage storage) {
+  storage.append({0, storage.alignment});
+  return storage;
+}
+
 } // namespace mlir::kl
 
 #endif

@@ -12,11 +12,10 @@ ArgumentArea::ArgumentArea(HostModule &host, ImplicitLocOpBuilder &b,
                            int64_t extraBytes)
     : b(b) {
   Storage area = {.bytes = 8 * std::max<int64_t>(std::ssize(parameters), 1)};
-  for (const KernelParameter &parameter : parameters) {
-    int64_t unit = std::max<int64_t>(parameter.storage.alignment, 8);
-    offsets.push_back(area.append(
-        {llvm::divideCeilSigned(parameter.storage.bytes, unit) * unit, unit}));
-  }
+  for (const KernelParameter &parameter : parameters)
+    offsets.push_back(
+        area.append(pad({parameter.storage.bytes,
+                         std::max<int64_t>(parameter.storage.alignment, 8)})));
   offsets.push_back(area.append({extraBytes, 8}));
   base = host.getScratch(b, area);
 }

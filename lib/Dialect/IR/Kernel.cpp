@@ -128,22 +128,15 @@ StringAttr mlir::kl::getExportName(Operation *symbol) {
 bool mlir::kl::canDeclareInC(StringRef name) {
   static constexpr StringLiteral reserved =
       "alignas alignof and and_eq asm auto bitand bitor bool break case catch "
-      "char class "
-      "co_await co_return co_yield compl concept const const_cast consteval "
-      "constexpr "
-      "constinit continue decltype default delete do double dynamic_cast else "
-      "enum explicit "
-      "export extern false float for friend goto if inline int kl_on_error "
-      "long main mutable "
-      "namespace new noexcept not not_eq nullptr operator or or_eq private "
-      "protected public "
+      "char class co_await co_return co_yield compl concept const const_cast "
+      "consteval constexpr constinit continue decltype default delete do "
+      "double dynamic_cast else enum explicit export extern false float for "
+      "friend goto if inline int kl_on_error long main mutable namespace new "
+      "noexcept not not_eq nullptr operator or or_eq private protected public "
       "register reinterpret_cast requires restrict return short signed sizeof "
-      "static "
-      "static_assert static_cast struct switch template this thread_local "
-      "throw true try "
-      "typedef typeid typename typeof union unsigned using virtual void "
-      "volatile while xor "
-      "xor_eq";
+      "static static_assert static_cast struct switch template this "
+      "thread_local throw true try typedef typeid typename typeof union "
+      "unsigned using virtual void volatile while xor xor_eq";
   // The types of <stdint.h>, and those that the header makes for arguments.
   bool isType = name.ends_with("_t") &&
                 (name.starts_with("int") || name.starts_with("uint") ||

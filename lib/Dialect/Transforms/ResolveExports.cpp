@@ -78,13 +78,12 @@ static bool belongsToC(StringRef name) {
   // Those that LLVM's table lacks and that runtimes call.
   static constexpr StringLiteral system =
       "accept bind clock close connect dlclose dlerror dlmopen dlopen dlsym "
-      "dlvsym dup fchmod fcntl "
-      "ftruncate getcwd getegid geteuid gethostname getpid getuid index ioctl "
-      "kill link listen lseek madvise mkfifo mmap mprotect "
-      "munmap nanosleep nftw pause pipe poll raise rand random readdir recv "
-      "recvmsg select send sendmsg "
-      "setenv setsockopt shmat shmctl shmdt shmget shutdown signal sleep "
-      "socket socketpair sync syscall sysconf sysinfo time usleep wait";
+      "dlvsym dup fchmod fcntl ftruncate getcwd getegid geteuid gethostname "
+      "getpid getuid index ioctl kill link listen lseek madvise mkfifo mmap "
+      "mprotect munmap nanosleep nftw pause pipe poll raise rand random "
+      "readdir recv recvmsg select send sendmsg setenv setsockopt shmat shmctl "
+      "shmdt shmget shutdown signal sleep socket socketpair sync syscall "
+      "sysconf sysinfo time usleep wait";
   llvm::LibFunc function = llvm::NotLibFunc;
   return !canDeclareInC(name) ||
          llvm::is_contained(llvm::split(system, ' '), name) ||
