@@ -11,8 +11,9 @@ for the chip named by its argument. Comments on lines of their own direct it:
     NEEDS: features       lit features without which the test is skipped
     SIMULATOR-ONLY: why   undefined on hardware, so gpu-check leaves it out
     UNCHECKED-ONLY: why   the simulator's checks report it, so it runs without
+    GPU-ONLY: prefix      the simulator must refuse an op whose name begins so
 
-A generator holds the last five in its own comments and prints the first three.
+A generator holds the last six in its own comments and prints the first three.
 This file travels to GPU machines, so it keeps to Python 3.8's standard library.
 """
 
@@ -47,6 +48,7 @@ class Directives:
     needs: tuple[str, ...] = ()
     simulator_only: bool = False
     unchecked_only: bool = False
+    refused_op: str | None = None
 
 
 def parse(text: str) -> Directives:
@@ -71,6 +73,8 @@ def parse(text: str) -> Directives:
             directives.simulator_only = True
         elif name == "UNCHECKED-ONLY":
             directives.unchecked_only = True
+        elif name == "GPU-ONLY":
+            directives.refused_op = value
         else:
             raise BadTest(f"unknown directive {name}")
         previous = name

@@ -101,9 +101,14 @@ def find_capability(toolkit: Toolkit, work: Path) -> int:
 
 
 def can_run(gpus: tuple[str, ...], sm: int) -> bool:
-    """A binary serves later chips of its major version; PTX serves future ones."""
+    """A binary serves later chips of its major version, unless it is an `a` form.
+
+    PTX serves future ones.
+    """
     for gpu in gpus:
-        built = int(gpu[len("sm_") :])
+        built = int(gpu[len("sm_") :].rstrip("af"))
+        if gpu.endswith("a") and built != sm:
+            continue
         if built <= sm and (built // 10 == sm // 10 or gpu == DEFAULT_GPUS[-1]):
             return True
     return False

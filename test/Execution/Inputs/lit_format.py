@@ -1,6 +1,8 @@
 """The lit format that simulates, assembles and links a test for each of its chips."""
 
+import re
 import shlex
+import subprocess
 from pathlib import Path
 
 import execution_test
@@ -20,7 +22,24 @@ def choose_modes(directives, chip):
     return [[], ["--no-check"]] if chip == first else [[]]
 
 
-def find_problem(test, chip, modes):
+def check_refusal(command, program, op_prefix, env):
+    """The simulator must name an op and its line, before the program prints."""
+    run = subprocess.run(
+        command, env=env, timeout=TIMEOUT, capture_output=True, text=True, check=False
+    )
+    op = rf"{re.escape(op_prefix)}[\w.]*"
+    place = rf"{re.escape(str(program))}:(\d+):\d+"
+    error = re.match(rf"{place}: error: the simulator cannot run '({op})'", run.stderr)
+    if run.returncode != 1 or run.stdout or not error:
+        problem = f"it should refuse '{op_prefix}...' before starting"
+    elif error[2] not in program.read_text().splitlines()[int(error[1]) - 1]:
+        problem = f"line {error[1]} has no '{error[2]}'"
+    else:
+        return None
+    return f"{problem}\n{run.stdout}{run.stderr[:4000]}"
+
+
+def find_problem(test, chip, directives):
     env = test.config.environment
     scratch = Path(f"{test.getExecPath()}.{chip.replace(':', '-')}.mlir")
     scratch = scratch.parent / "Output" / scratch.name
@@ -28,9 +47,12 @@ def find_problem(test, chip, modes):
         Path(test.getSourcePath()), chip, scratch, Path(__file__).parent, env
     )
     arguments = [str(program), f"--target={chip}"]
-    steps = [
-        (["kl-run", *arguments, "--device=sim", *mode], expected) for mode in modes
-    ]
+    simulate = ["kl-run", *arguments, "--device=sim"]
+    steps = []
+    if directives.refused_op is None:
+        steps += [(simulate + m, expected) for m in choose_modes(directives, chip)]
+    elif problem := check_refusal(simulate, program, directives.refused_op, env):
+        return f"$ {shlex.join(simulate)}\n{problem}\n"
     toolkit = "cuda" if execution_test.is_nvidia(chip) else "rocm-device-libs"
     if toolkit in test.config.available_features:
         scratch.parent.mkdir(parents=True, exist_ok=True)
@@ -55,8 +77,7 @@ class ExecutionTest(lit.formats.ShTest):
             if missing := set(directives.needs) - test.config.available_features:
                 return lit.Test.UNSUPPORTED, f"needs {', '.join(sorted(missing))}"
             problems = [
-                find_problem(test, chip, choose_modes(directives, chip))
-                for chip in directives.chips
+                find_problem(test, chip, directives) for chip in directives.chips
             ]
         except execution_test.BadTest as error:
             return lit.Test.UNRESOLVED, str(error)
