@@ -12,6 +12,8 @@ gpu.module @bounds {
   gpu.func @blocks() kernel attributes {kl.launch_bounds = #kl.launch_bounds<max_cluster_blocks = 17>} { gpu.return }
   // expected-error @+1 {{in the attributes of kernel 'known', block x is 2048, above the limit of 1024 on sm_90}}
   gpu.func @known() kernel attributes {known_block_size = array<i32: 2048, 1, 1>} { gpu.return }
+  // expected-error @+1 {{in the attributes of kernel 'negative_grid', grid y is -1, but must be at least 0}}
+  gpu.func @negative_grid() kernel attributes {known_grid_size = array<i32: 4, -1, 1>} { gpu.return }
   // expected-error @+1 {{a block of 256 threads is above the kernel's bound of 128 on sm_90}}
   gpu.func @known_above_bound() kernel attributes {known_block_size = array<i32: 256, 1, 1>,
       kl.launch_bounds = #kl.launch_bounds<max_threads = 128>} { gpu.return }
