@@ -78,12 +78,14 @@ def race(contest: Contest, folder: Path, budget: float) -> list[Result]:
     ]
 
 
-ROCDL_PIPELINE = (
-    "builtin.module(convert-scf-to-cf,gpu.module("
+ROCDL_PASSES = (
+    "convert-scf-to-cf,gpu.module("
     "convert-gpu-to-rocdl{chipset=gfx942 runtime=HIP},canonicalize,cse,"
     "reconcile-unrealized-casts),rocdl-attach-target{chip=gfx942 O=3},gpu-to-llvm,"
-    "reconcile-unrealized-casts,gpu-module-to-binary)"
+    "reconcile-unrealized-casts,gpu-module-to-binary"
 )
+# The NVVM pipeline includes these. Generated kernels do without, so AMD spares them.
+VIEWS_AND_AFFINE = "expand-strided-metadata,lower-affine,"
 
 
 def nvvm_pipeline(image_format: str) -> str:
@@ -93,7 +95,9 @@ def nvvm_pipeline(image_format: str) -> str:
     )
 
 
-def find_contests(bin_dir: Path, llvm: Path, folder: Path) -> list[Contest]:
+def find_contests(
+    bin_dir: Path, llvm: Path, folder: Path, rocdl_passes: str
+) -> list[Contest]:
     """Also points upstream at the toolkits, through the environment."""
     to_object = [
         [str(llvm / "mlir-translate"), "--mlir-to-llvmir"],
@@ -137,11 +141,26 @@ def find_contests(bin_dir: Path, llvm: Path, folder: Path) -> list[Contest]:
         (rocm / "amdgcn").symlink_to(libraries)
         os.environ.setdefault("ROCM_PATH", str(rocm))
     if "ROCM_PATH" in os.environ:
-        upstream = f"--pass-pipeline={ROCDL_PIPELINE}"
+        upstream = f"--pass-pipeline=builtin.module({rocdl_passes})"
         contests.append(Contest("gfx942", entrants("gfx942", "binary", upstream)))
     else:
         print("Skipping AMD: the kernels need ROCm's device libraries.")
     return contests
+
+
+def write_generated(count: int, seed: int, folder: Path) -> None:
+    generated = kernels.generate(count, seed)
+    (folder / "in.mlir").write_text(kernels.to_mlir(generated))
+    (folder / "in.cu").write_text(kernels.to_cuda(generated))
+
+
+def print_row(name: str, results: list[Result]) -> None:
+    cells = [
+        f"{result.seconds * 1000:.0f} ms, {result.peak_mib:.0f} MiB, "
+        f"{result.seconds / results[0].seconds:.2f}x"
+        for result in results
+    ]
+    print(f"| {name} | " + " | ".join(cells) + " |", flush=True)
 
 
 def main() -> None:
@@ -152,26 +171,34 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1, help="picks the kernels")
     parser.add_argument("--budget", type=float, default=6, help="seconds for each cell")
     parser.add_argument("--skip", nargs="+", default=[], help="tools to leave out")
+    parser.add_argument(
+        "--files",
+        type=Path,
+        nargs="+",
+        help="programs in upstream's dialects, to time in place of generated kernels",
+    )
     options = parser.parse_args()
+    # A file has no CUDA C++ twin.
+    skipped = options.skip + (["nvcc", "clang"] if options.files else [])
+    rocdl_passes = (VIEWS_AND_AFFINE if options.files else "") + ROCDL_PASSES
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for contest in find_contests(options.bin.resolve(), options.llvm, folder):
-            tools = [tool for tool in contest.tools if tool.name not in options.skip]
+        for contest in find_contests(
+            options.bin.resolve(), options.llvm, folder, rocdl_passes
+        ):
+            tools = [tool for tool in contest.tools if tool.name not in skipped]
             print(f"\n{contest.title}: ms, peak MiB, time over kl-compile's\n")
-            print("| Kernels | " + " | ".join(tool.name for tool in tools) + " |")
+            heading = "File" if options.files else "Kernels"
+            print(f"| {heading} | " + " | ".join(tool.name for tool in tools) + " |")
             print("|---:" * (len(tools) + 1) + "|")
-            for count in options.kernels:
-                generated = kernels.generate(count, options.seed)
-                (folder / "in.mlir").write_text(kernels.to_mlir(generated))
-                (folder / "in.cu").write_text(kernels.to_cuda(generated))
+            for case in options.files or options.kernels:
+                if isinstance(case, Path):
+                    shutil.copyfile(case, folder / "in.mlir")
+                else:
+                    write_generated(case, options.seed, folder)
                 results = race(Contest(contest.title, tools), folder, options.budget)
-                cells = [
-                    f"{result.seconds * 1000:.0f} ms, {result.peak_mib:.0f} MiB, "
-                    f"{result.seconds / results[0].seconds:.2f}x"
-                    for result in results
-                ]
-                print(f"| {count} | " + " | ".join(cells) + " |", flush=True)
+                print_row(str(case), results)
 
 
 if __name__ == "__main__":
