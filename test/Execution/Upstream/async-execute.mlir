@@ -102,9 +102,39 @@ func.func private @group() {
 }
 // OUT: ( 0, 1, 4, 9 )
 
+async.func private @count_up(%digits: !cell, %end: index) -> !async.value<!cell> {
+  %c1 = arith.constant 1 : index
+  %counted = async.execute {
+    scf.for %digit = %c1 to %end step %c1 {
+      %nested = async.execute {
+        %start = gpu.wait async
+        %done = func.call @append(%start, %digits, %digit) : (!token, !cell, index) -> !token
+        gpu.wait [%done]
+        async.yield
+      }
+      async.await %nested : !async.token
+    }
+    async.yield
+  }
+  async.await %counted : !async.token
+  return %digits : !cell
+}
+
+func.func private @loop_in_a_task() {
+  %c5 = arith.constant 5 : index
+  %digits = gpu.alloc() : !cell
+  gpu.memset %digits, %c5 : !cell, index
+  %future = async.call @count_up(%digits, %c5) : (!cell, index) -> !async.value<!cell>
+  %result = async.await %future : !async.value<!cell>
+  call @show(%result) : (!cell) -> ()
+  return
+}
+// OUT: 51234
+
 func.func @main() {
   call @blocking() : () -> ()
   call @tokens_as_values() : () -> ()
   call @group() : () -> ()
+  call @loop_in_a_task() : () -> ()
   return
 }
