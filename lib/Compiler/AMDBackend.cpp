@@ -4,6 +4,7 @@
 #include "KernelLaunch/Compiler/Blame.h"
 #include "KernelLaunch/Compiler/Toolkits.h"
 #include "KernelLaunch/Conversion/Passes.h"
+#include "Prebuilt.h"
 #include "lld/Common/Driver.h"
 #include "llvm/IR/Constants.h"
 
@@ -118,12 +119,19 @@ public:
 
   FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip,
                                 Output output) const final {
+    if (isPrebuilt(shard)) {
+      gpu::ObjectAttr object = findObject(shard, chip);
+      if (!object)
+        return failure();
+      if (!isBitcode(object))
+        return DeviceCode{.chip = &chip, .binary = object.getObject().str()};
+    }
     CodeGen code(shard);
     if (failed(translateDevice(code, chip, {.hasLineTables = hasLineTables})) ||
         failed(code.linkLibraries(libraries)) || failed(linkROCm(code, chip)))
       return failure();
     // gfx1250 exists only from version 6.
-    code.getModule().addModuleFlag(
+    code.getModule().setModuleFlag(
         llvm::Module::Error, "amdhsa_code_object_version",
         chip.has(Feature::Clusters) ? 600 : codeObjectVersion);
     adoptFunctions(code.getModule(), code.getMachine());
@@ -140,7 +148,7 @@ public:
     if (failed(object))
       return failure();
     llvm::Expected<std::string> linked =
-        convertThroughFiles(*object, "o", linkCodeObject);
+        convertThroughFiles(std::move(*object), "o", linkCodeObject);
     if (!linked)
       return code.report(llvm::toString(linked.takeError()));
     return DeviceCode{.chip = &chip, .binary = std::move(*linked)};

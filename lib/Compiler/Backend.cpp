@@ -1,6 +1,7 @@
 #include "Backend.h"
 
 #include "KernelLaunch/Conversion/Passes.h"
+#include "Prebuilt.h"
 
 using namespace mlir;
 using namespace mlir::kl;
@@ -30,22 +31,29 @@ mlir::kl::createGPUBackend(const CompileOptions &options,
 LogicalResult mlir::kl::translateDevice(CodeGen &code, const Chip &chip,
                                         const DeviceTranslation &how) {
   bool isNVIDIA = chip.vendor == Vendor::NVIDIA;
-  auto lower = isNVIDIA ? lowerToNVVM : lowerToROCDL;
-  if (failed(lower(cast<gpu::GPUModuleOp>(code.getSource()), chip,
-                   how.statesLanes)))
-    return failure();
-  if (how.hasLineTables)
-    addLineTables(code.getSource());
   std::string features = isNVIDIA
                              ? "+ptx" + std::to_string(how.ptxVersion)
                              : "+wavefrontsize" + std::to_string(chip.waveSize);
-  return code.translate(createTargetMachine(getDeviceTriple(chip.vendor),
-                                            chip.processor(), features,
-                                            llvm::CodeGenOptLevel::Aggressive));
+  std::unique_ptr<llvm::TargetMachine> machine =
+      createTargetMachine(getDeviceTriple(chip.vendor), chip.processor(),
+                          features, llvm::CodeGenOptLevel::Aggressive);
+  auto shard = cast<gpu::GPUModuleOp>(code.getSource());
+  if (isPrebuilt(shard)) {
+    gpu::ObjectAttr object = findObject(shard, chip, /*needsBitcode=*/true);
+    return object ? code.readBitcode(object.getObject(), std::move(machine))
+                  : failure();
+  }
+  auto lower = isNVIDIA ? lowerToNVVM : lowerToROCDL;
+  if (failed(lower(shard, chip, how.statesLanes)))
+    return failure();
+  if (how.hasLineTables)
+    addLineTables(shard);
+  return code.translate(std::move(machine));
 }
 
 FailureOr<DeviceCode> mlir::kl::emitText(CodeGen &code, const Chip &chip,
                                          Output output) {
+  code.getData().spellOutIn(code.getModule());
   FailureOr<std::string> text =
       output == Output::DeviceLLVM
           ? code.print()

@@ -15,6 +15,8 @@ struct DeviceCode {
   /// PTX or other text, if it is wanted.
   std::string text;
   unsigned ptxVersion = 0;
+  /// Whether `binary` is a whole fat binary.
+  bool isFat = false;
 };
 
 /// Its functions are called from many threads at once.

@@ -11,9 +11,13 @@ kl_add_mlir_library(KLCompiler
   Header.cpp
   HostCode.cpp
   ImageBuilder.cpp
+  Input.cpp
+  LargeData.cpp
   LineTables.cpp
   NVIDIABackend.cpp
+  Output.cpp
   Passes.cpp
+  Prebuilt.cpp
   Session.cpp
   SimulatorBackend.cpp
   Toolkits.cpp

@@ -10,6 +10,7 @@
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -106,10 +107,12 @@ CodeGen::translate(std::unique_ptr<llvm::TargetMachine> targetMachine) {
       b.getStringAttr(machine->createDataLayout().getStringRepresentation()));
   source->setAttr("llvm.target_triple",
                   b.getStringAttr(machine->getTargetTriple().str()));
+  data.takeFrom(source);
   module = translateModuleToLLVMIR(source, context, "kl",
                                    /*disableVerification=*/true);
   if (!module)
     return failure();
+  data.reserveIn(*module);
   for (llvm::Function &function : *module) {
     std::string problem;
     llvm::raw_string_ostream text(problem);
@@ -118,6 +121,19 @@ CodeGen::translate(std::unique_ptr<llvm::TargetMachine> targetMachine) {
                      "' is not valid LLVM IR: " + StringRef(problem).trim())
                         .str());
   }
+  return success();
+}
+
+LogicalResult
+CodeGen::readBitcode(StringRef bitcode,
+                     std::unique_ptr<llvm::TargetMachine> targetMachine) {
+  machine = std::move(targetMachine);
+  if (llvm::Error error =
+          llvm::parseBitcodeFile({bitcode, "kl"}, context).moveInto(module))
+    return emitError(source->getLoc()) << "cannot read the binary's bitcode: "
+                                       << llvm::toString(std::move(error));
+  module->setTargetTriple(machine->getTargetTriple());
+  module->setDataLayout(machine->createDataLayout());
   return success();
 }
 
@@ -230,6 +246,24 @@ struct BeforeGlobals : llvm::ModulePass {
 
   function_ref<void()> action;
 };
+
+/// Saves copying an object, which may be as large as a model.
+class StringFile : public llvm::raw_pwrite_stream {
+public:
+  explicit StringFile(std::string &bytes)
+      : raw_pwrite_stream(/*Unbuffered=*/true), bytes(bytes) {}
+
+private:
+  void write_impl(const char *start, size_t size) override {
+    bytes.append(start, size);
+  }
+  void pwrite_impl(const char *start, size_t size, uint64_t offset) override {
+    bytes.replace(offset, size, start, size);
+  }
+  uint64_t current_pos() const override { return bytes.size(); }
+
+  std::string &bytes;
+};
 } // namespace
 
 static void defineBFloatRounding(llvm::Module &module) {
@@ -257,29 +291,38 @@ FailureOr<std::string> CodeGen::emit(llvm::CodeGenFileType type,
                                      function_ref<void()> beforeGlobals) {
   if (!module->getTargetTriple().isGPU())
     defineBFloatRounding(*module);
-  SmallString<0> bytes;
+  std::string bytes;
   {
-    llvm::raw_svector_ostream stream(bytes);
+    auto finish = [&] {
+      if (beforeGlobals)
+        beforeGlobals();
+      // Growing would copy. Room that goes unused costs no memory.
+      bytes.reserve(2 * data.getBytes());
+    };
+    StringFile stream(bytes);
     llvm::legacy::PassManager passes;
     passes.add(
         new llvm::TargetLibraryInfoWrapperPass(module->getTargetTriple()));
     machine->addPassesToEmitFile(passes, stream, nullptr, type);
-    if (beforeGlobals)
-      passes.add(new BeforeGlobals(beforeGlobals));
+    passes.add(new BeforeGlobals(finish));
     passes.run(*module);
   }
   if (hasError)
     return failure();
-  return std::string(bytes);
+  if (type == llvm::CodeGenFileType::ObjectFile)
+    data.fillIn(bytes);
+  return bytes;
 }
 
-std::string CodeGen::print() const {
+std::string CodeGen::print() {
+  data.spellOutIn(*module);
   std::string text;
   llvm::raw_string_ostream(text) << *module;
   return text;
 }
 
-std::string CodeGen::getBitcode() const {
+std::string CodeGen::getBitcode() {
+  data.spellOutIn(*module);
   std::string bytes;
   llvm::raw_string_ostream stream(bytes);
   llvm::WriteBitcodeToFile(*module, stream);

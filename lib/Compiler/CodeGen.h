@@ -3,6 +3,7 @@
 #ifndef KERNELLAUNCH_LIB_COMPILER_CODEGEN_H
 #define KERNELLAUNCH_LIB_COMPILER_CODEGEN_H
 
+#include "LargeData.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/OptimizationLevel.h"
@@ -32,6 +33,10 @@ public:
 
   LogicalResult translate(std::unique_ptr<llvm::TargetMachine> targetMachine);
 
+  /// In place of `translate`.
+  LogicalResult readBitcode(StringRef bitcode,
+                            std::unique_ptr<llvm::TargetMachine> targetMachine);
+
   /// Links in what the module needs from a bitcode file.
   LogicalResult linkLibrary(StringRef path);
 
@@ -50,18 +55,20 @@ public:
   void optimize(llvm::OptimizationLevel level);
 
   /// `beforeGlobals` runs once functions are compiled, and may still set the
-  /// values of global variables.
+  /// values of global variables. Assembly lacks `getData` unless that was
+  /// spelled out.
   FailureOr<std::string> emit(llvm::CodeGenFileType type,
                               function_ref<void()> beforeGlobals = {});
 
-  std::string print() const;
-  std::string getBitcode() const;
+  std::string print();
+  std::string getBitcode();
 
   /// Reports `message` at the function that it names, or else at the module.
   InFlightDiagnostic report(StringRef message) const;
 
   Operation *getSource() const { return source; }
   llvm::Module &getModule() { return *module; }
+  LargeData &getData() { return data; }
   llvm::TargetMachine &getMachine() { return *machine; }
   void setMachine(std::unique_ptr<llvm::TargetMachine> other) {
     machine = std::move(other);
@@ -72,6 +79,7 @@ private:
   llvm::LLVMContext context;
   std::unique_ptr<llvm::Module> module;
   std::unique_ptr<llvm::TargetMachine> machine;
+  LargeData data;
   bool hasError = false;
 };
 

@@ -58,10 +58,13 @@ public:
         llvm::filter_to_vector(module.getOps<gpu::GPUModuleOp>(), needsImage);
     if (shards.empty())
       return emitError(module.getLoc(), "there are no kernels to print");
+    gpu::GPUModuleOp shard = shards.back();
+    if (isPrebuilt(shard))
+      return emitError(shard.getLoc(), "a gpu.binary has no code to print");
     CrashGuard guard;
     FailureOr<DeviceCode> code;
-    if (failed(runGuarded(shards.front(), [&] {
-          return code = backend->compile(shards.front(), *options.chips.front(),
+    if (failed(runGuarded(shard, [&] {
+          return code = backend->compile(shard, *options.chips.front(),
                                          output);
         })))
       return failure();
@@ -98,7 +101,7 @@ public:
     if (failed(images))
       return failure();
     if (!isSimulated)
-      defineImages(code.getModule(), std::move(*images));
+      defineImages(code, std::move(*images));
     else
       linkImages(code, *images);
     return success();
@@ -183,7 +186,7 @@ FailureOr<std::string> mlir::kl::compile(ModuleOp module,
   if (failed(host) || output != Output::SharedLibrary)
     return host;
   llvm::Expected<std::string> library = linkSharedLibrary(
-      *host,
+      std::move(*host),
       executor == Executor::GPU ? findToolkit(vendor).runtimeLibrary : "");
   if (!library)
     return compilation.fail(llvm::toString(library.takeError()));

@@ -55,6 +55,17 @@ static void pad(std::string &bytes, size_t alignment) {
   bytes.resize(llvm::alignTo(bytes.size(), alignment));
 }
 
+/// An empty string that need not grow, and so copy, to hold `codes`.
+static std::string makeRoomFor(ArrayRef<DeviceCode> codes) {
+  constexpr size_t mostOverhead = 8192;
+  size_t size = 0;
+  for (const DeviceCode &code : codes)
+    size += code.binary.size() + code.text.size() + mostOverhead;
+  std::string bytes;
+  bytes.reserve(size);
+  return bytes;
+}
+
 /// The section that tells a driver which chips can run a cubin, from sm_100.
 static StringRef getCompatibility(StringRef cubin) {
   auto object = llvm::expectedToOptional(
@@ -72,8 +83,9 @@ static void appendEntry(std::string &bytes, const DeviceCode &code,
   const Chip &chip = *code.chip;
   bool isPTX = kind == EntryHeader::PTX;
   bool hasCompatibility = !isPTX && chip.version >= 100;
-  std::string payload = isPTX ? code.text + '\0' : code.binary;
-  pad(payload, 8);
+  const std::string &payload = isPTX ? code.text : code.binary;
+  // PTX ends with a NUL.
+  size_t payloadBytes = llvm::alignTo(payload.size() + isPTX, 8);
 
   std::string options;
   if (isPTX || hasCompatibility) {
@@ -88,7 +100,7 @@ static void appendEntry(std::string &bytes, const DeviceCode &code,
   EntryHeader header = {};
   header.kind = kind;
   header.headerBytes = sizeof(header) + options.size();
-  header.payloadBytes = payload.size();
+  header.payloadBytes = payloadBytes;
   header.optionsOffset = options.empty() ? 0 : sizeof(header);
   // For a cubin, the version of its ELF ABI.
   header.majorVersion = isPTX ? code.ptxVersion / 10 : 1;
@@ -100,22 +112,31 @@ static void appendEntry(std::string &bytes, const DeviceCode &code,
                  (chip.isFamilySpecific() ? EntryHeader::FamilySpecific : 0) |
                  (hasCompatibility ? EntryHeader::HasCompatibility : 0);
   append(bytes, header);
-  bytes.append(options).append(payload);
+  bytes.append(options).append(payload).append(payloadBytes - payload.size(), '\0');
 }
 
 std::string mlir::kl::writeFatBinary(ArrayRef<DeviceCode> codes,
                                      bool isRelocatable) {
-  std::string entries;
-  for (const DeviceCode &code : codes) {
-    if (!code.binary.empty())
-      appendEntry(entries, code, EntryHeader::Cubin);
+  FatBinaryHeader header = {};
+  std::string bytes = makeRoomFor(codes);
+  append(bytes, header);
+  for (auto [index, code] : llvm::enumerate(codes)) {
+    // Several chips may have chosen one prebuilt object.
+    if (index != 0 && code.isFat && code.binary == codes[index - 1].binary)
+      continue;
+    if (code.isFat) {
+      std::memcpy(&header, code.binary.data(), sizeof(header));
+      bytes += StringRef(code.binary).substr(header.headerBytes, header.entryBytes);
+    } else if (!code.binary.empty()) {
+      appendEntry(bytes, code, EntryHeader::Cubin);
+    }
     if (!code.text.empty())
-      appendEntry(entries, code, EntryHeader::PTX,
+      appendEntry(bytes, code, EntryHeader::PTX,
                   isRelocatable ? "--compile-only  " : "");
   }
-  std::string bytes;
-  append(bytes, FatBinaryHeader{.entryBytes = ulittle64_t(entries.size())});
-  return bytes + entries;
+  header = {.entryBytes = ulittle64_t(bytes.size() - sizeof(header))};
+  std::memcpy(bytes.data(), &header, sizeof(header));
+  return bytes;
 }
 
 std::string mlir::kl::writeOffloadBundle(ArrayRef<DeviceCode> codes) {
@@ -130,16 +151,16 @@ std::string mlir::kl::writeOffloadBundle(ArrayRef<DeviceCode> codes) {
 
   // The index of every chip in the table fits before the first payload.
   std::string index = "__CLANG_OFFLOAD_BUNDLE__";
-  std::string payloads;
+  std::string bytes = makeRoomFor(codes);
+  bytes.resize(alignment);
   append(index, ulittle64_t(entries.size()));
   for (const auto &[id, payload] : entries) {
-    pad(payloads, alignment);
-    for (size_t field :
-         {alignment + payloads.size(), payload.size(), id.size()})
+    pad(bytes, alignment);
+    for (size_t field : {bytes.size(), payload.size(), id.size()})
       append(index, ulittle64_t(field));
     index += id;
-    payloads += payload;
+    bytes += payload;
   }
-  pad(index, alignment);
-  return index + payloads;
+  bytes.replace(0, index.size(), index);
+  return bytes;
 }

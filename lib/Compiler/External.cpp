@@ -1,10 +1,11 @@
 #include "External.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/raw_ostream.h"
+
+#include <fstream>
 
 using namespace llvm;
 using namespace mlir;
@@ -38,10 +39,12 @@ public:
   }
 
   Expected<std::string> read() const {
-    auto file = MemoryBuffer::getFile(path);
-    if (!file)
-      return createFileError(path, file.getError());
-    return (*file)->getBuffer().str();
+    // A mapping would hold a large file in memory twice.
+    std::ifstream file(path.str().str(), std::ios::binary | std::ios::ate);
+    std::string bytes(std::max<std::streamoff>(file.tellg(), 0), '\0');
+    if (!file.seekg(0).read(bytes.data(), std::ssize(bytes)))
+      return createFileError(path, errnoAsErrorCode());
+    return bytes;
   }
 
   SmallString<64> path;
@@ -49,11 +52,11 @@ public:
 } // namespace
 
 Expected<std::string>
-kl::convertThroughFiles(StringRef input, StringRef inputSuffix,
+kl::convertThroughFiles(std::string input, StringRef inputSuffix,
                         function_ref<Error(StringRef, StringRef)> convert) {
   TemporaryFile from;
   TemporaryFile to;
-  if (Error error = from.create(inputSuffix, input))
+  if (Error error = from.create(inputSuffix, std::exchange(input, {})))
     return error;
   if (Error error = to.create("out"))
     return error;

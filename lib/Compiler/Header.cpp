@@ -230,9 +230,9 @@ private:
     switch (parameter.source) {
     case Argument:
     case Pointee: {
-      bool isRaised =
-          parameter.storage.alignment > storageOf(parameter.type).alignment;
-      return spell(nameType(parameter.type, kernel + "_" + name + "_t",
+      Type type = parameter.getPassedType();
+      bool isRaised = parameter.storage.alignment > storageOf(type).alignment;
+      return spell(nameType(type, kernel + "_" + name + "_t",
                             isRaised ? parameter.storage.alignment : 1),
                    name);
     }

@@ -75,12 +75,11 @@ void mlir::kl::linkImages(CodeGen &code, const std::vector<Image> &images) {
   }
 }
 
-void mlir::kl::defineImages(llvm::Module &module, std::vector<Image> images) {
+void mlir::kl::defineImages(CodeGen &code, std::vector<Image> images) {
   for (Image &image : images) {
-    llvm::GlobalVariable *variable = module.getNamedGlobal(image.symbol);
-    variable->replaceInitializer(llvm::ConstantDataArray::getString(
-        module.getContext(), std::exchange(image.bytes, {}),
-        /*AddNull=*/false));
+    llvm::GlobalVariable *variable =
+        code.getModule().getNamedGlobal(image.symbol);
+    code.getData().define(*variable, std::move(image.bytes));
     variable->setLinkage(llvm::GlobalValue::InternalLinkage);
   }
 }
@@ -121,13 +120,13 @@ void mlir::kl::defineInitializer(llvm::Module &module) {
   b.CreateRetVoid();
 }
 
-llvm::Expected<std::string> mlir::kl::linkSharedLibrary(StringRef object,
+llvm::Expected<std::string> mlir::kl::linkSharedLibrary(std::string object,
                                                         StringRef runtime) {
   llvm::ErrorOr<std::string> driver = llvm::sys::findProgramByName("cc");
   if (!driver)
     return llvm::createStringError(
         "linking a shared library needs a C compiler named 'cc' on the PATH");
-  return convertThroughFiles(object, "o", [&](StringRef from, StringRef to) {
+  return convertThroughFiles(std::move(object), "o", [&](StringRef from, StringRef to) {
     SmallVector<StringRef> command = {*driver, "-shared", from,
                                       "-o",    to,        "-lm"};
     if (!runtime.empty())

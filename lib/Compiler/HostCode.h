@@ -16,7 +16,7 @@ LogicalResult translateHost(CodeGen &code, const HostTarget &target,
 void chooseWhatToOptimize(CodeGen &code);
 
 /// Gives the images' external symbols their bytes.
-void defineImages(llvm::Module &module, std::vector<Image> images);
+void defineImages(CodeGen &code, std::vector<Image> images);
 
 /// Defines the images' symbols from the simulator's bitcode.
 void linkImages(CodeGen &code, const std::vector<Image> &images);
@@ -26,7 +26,7 @@ void defineInitializer(llvm::Module &module);
 
 /// Links `object` with the system's C compiler. Without `runtime`, the program
 /// that loads the library supplies that.
-llvm::Expected<std::string> linkSharedLibrary(StringRef object,
+llvm::Expected<std::string> linkSharedLibrary(std::string object,
                                               StringRef runtime);
 
 } // namespace mlir::kl

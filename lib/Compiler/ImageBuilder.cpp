@@ -6,10 +6,12 @@
 using namespace mlir;
 using namespace mlir::kl;
 
-/// Swaps `shard` for a module of what host lowering reads.
-static OwningOpRef<gpu::GPUModuleOp> detach(gpu::GPUModuleOp shard) {
+/// Swaps `shard` for a module of what host lowering reads. Upstream's patterns
+/// expect the shard to be in a module still.
+static OwningOpRef<ModuleOp> detach(gpu::GPUModuleOp shard) {
   OpBuilder b(shard);
   auto outline = gpu::GPUModuleOp::create(b, shard.getLoc(), shard.getName());
+  outline->setDiscardableAttrs(shard->getDiscardableAttrDictionary());
   DeviceSymbols symbols;
   for (Kernel kernel : getKernels(shard)) {
     Operation *signature = kernel->cloneWithoutRegions();
@@ -24,7 +26,9 @@ static OwningOpRef<gpu::GPUModuleOp> detach(gpu::GPUModuleOp shard) {
     if (function->hasAttr(attr::visible) && !Kernel::from(function))
       outline.getBody()->push_back(function->cloneWithoutRegions());
   shard->remove();
-  return shard;
+  auto holder = ModuleOp::create(shard.getLoc());
+  holder.push_back(shard);
+  return holder;
 }
 
 ImageBuilder::ImageBuilder(ModuleOp module, const Backend &backend,
@@ -35,9 +39,9 @@ ImageBuilder::ImageBuilder(ModuleOp module, const Backend &backend,
   for (auto shard :
        llvm::filter_to_vector(module.getOps<gpu::GPUModuleOp>(), needsImage)) {
     symbols.push_back(getImageSymbol(shard));
-    OwningOpRef<gpu::GPUModuleOp> detached = detach(shard);
+    OwningOpRef<ModuleOp> detached = detach(shard);
     for (const Chip *chip : llvm::drop_end(chips))
-      jobs.push_back({shard.clone(), chip});
+      jobs.push_back({detached->clone(), chip});
     jobs.push_back({std::move(detached), chips.back()});
   }
   codes.resize(jobs.size());
@@ -63,19 +67,20 @@ void ImageBuilder::drain() {
        index = nextJob++) {
     diagnostics.setOrderIDForThread(index + 1);
     Job &job = jobs[index];
-    LogicalResult result = runGuarded(*job.shard, [&]() -> LogicalResult {
+    auto shard = cast<gpu::GPUModuleOp>(job.holder->getBody()->front());
+    LogicalResult result = runGuarded(shard, [&]() -> LogicalResult {
       FailureOr<DeviceCode> code =
-          backend.compile(*job.shard, *job.chip, Output::Object);
+          backend.compile(shard, *job.chip, Output::Object);
       if (failed(code))
         return failure();
       codes[index] = std::move(*code);
       return success();
     });
     if (succeeded(result)) {
-      job.shard = nullptr;
+      job.holder = nullptr;
     } else {
       // A crash may have left it in no state to be destroyed.
-      job.shard.release();
+      job.holder.release();
       hasFailed = true;
     }
     diagnostics.eraseOrderIDForThread();
@@ -92,5 +97,6 @@ FailureOr<std::vector<Image>> ImageBuilder::finish() {
   for (auto [index, symbol] : llvm::enumerate(symbols))
     images.push_back({symbol, backend.link(MutableArrayRef(codes).slice(
                                   index * chipCount, chipCount))});
+  codes.clear();
   return images;
 }

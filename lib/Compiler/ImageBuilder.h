@@ -28,7 +28,8 @@ public:
 
 private:
   struct Job {
-    OwningOpRef<gpu::GPUModuleOp> shard;
+    /// Holds the shard alone.
+    OwningOpRef<ModuleOp> holder;
     const Chip *chip;
   };
 

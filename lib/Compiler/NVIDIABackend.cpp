@@ -4,6 +4,7 @@
 #include "KernelLaunch/Compiler/Blame.h"
 #include "KernelLaunch/Compiler/Toolkits.h"
 #include "KernelLaunch/Conversion/Passes.h"
+#include "Prebuilt.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
@@ -60,11 +61,19 @@ public:
   NVIDIABackend(Toolkit toolkit, Embed embed, const CompileOptions &options)
       : toolkit(std::move(toolkit)), embed(embed), chips(options.chips),
         libraries(options.deviceLibraries),
+        mayDropPTX(options.embed == Embed::Default),
         isRelocatable(options.host.relocatable),
         hasLineTables(options.hasLineTables) {}
 
   FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip,
                                 Output output) const final {
+    if (isPrebuilt(shard)) {
+      gpu::ObjectAttr object = findObject(shard, chip);
+      if (!object)
+        return failure();
+      if (!isBitcode(object))
+        return adopt(shard, object, chip);
+    }
     unsigned ptxVersion = choosePTXVersion(shard, chip);
     CodeGen code(shard);
     if (failed(translateDevice(code, chip, {ptxVersion, hasLineTables})) ||
@@ -72,15 +81,13 @@ public:
       return failure();
     code.internalize();
     code.optimize(llvm::OptimizationLevel::O3);
+    if (output == Output::Object && dropsPTX(code))
+      return assembleAroundData(code, chip);
     FailureOr<DeviceCode> result = emitText(code, chip, output);
     if (failed(result) || output != Output::Object)
       return result;
     result->ptxVersion = ptxVersion;
-    if (embed != Embed::PTX && failed(assemble(shard, *result)))
-      return failure();
-    if (!keepsPTX(chip))
-      result->text.clear();
-    return result;
+    return package(shard, std::move(*result));
   }
 
   std::string link(MutableArrayRef<DeviceCode> codes) const final {
@@ -88,6 +95,55 @@ public:
   }
 
 private:
+  /// Keeps the forms of `code`, so far PTX alone, that the image should hold.
+  FailureOr<DeviceCode> package(gpu::GPUModuleOp shard, DeviceCode code) const {
+    if (embed != Embed::PTX && failed(assemble(shard, code)))
+      return failure();
+    if (!keepsPTX(*code.chip))
+      code.text.clear();
+    return code;
+  }
+
+  FailureOr<DeviceCode> adopt(gpu::GPUModuleOp shard, gpu::ObjectAttr object,
+                              const Chip &chip) const {
+    StringRef bytes = object.getObject();
+    if (object.getFormat() != gpu::CompilationTarget::Assembly)
+      return DeviceCode{
+          .chip = &chip,
+          .binary = bytes.str(),
+          .isFat = object.getFormat() == gpu::CompilationTarget::Fatbin};
+    SmallVector<StringRef> match;
+    unsigned version = 0;
+    if (!llvm::Regex(R"(\.version +([0-9]+)\.([0-9]))").match(bytes, &match) ||
+        StringRef((match[1] + match[2]).str()).getAsInteger(10, version))
+      return emitError(shard.getLoc(), "the binary's assembly is not PTX");
+    return package(shard, {.chip = &chip,
+                           .text = bytes.rtrim('\0').str(),
+                           .ptxVersion = version});
+  }
+
+  /// As PTX, data takes four times the room, and ptxas a second a megabyte.
+  bool dropsPTX(CodeGen &code) const {
+    constexpr uint64_t mostDataInPTX = 4 << 20;
+    uint64_t bytes = code.getData().getBytes();
+    return embed == Embed::Binary
+               ? bytes != 0
+               : embed == Embed::Both && mayDropPTX && bytes > mostDataInPTX;
+  }
+
+  FailureOr<DeviceCode> assembleAroundData(CodeGen &code,
+                                           const Chip &chip) const {
+    FailureOr<std::string> text = code.emit(llvm::CodeGenFileType::AssemblyFile);
+    if (failed(text))
+      return failure();
+    DeviceCode result = {.chip = &chip, .text = std::move(*text)};
+    if (failed(assemble(cast<gpu::GPUModuleOp>(code.getSource()), result)))
+      return failure();
+    result.text.clear();
+    code.getData().fillIn(result.binary);
+    return result;
+  }
+
   /// The newest chip's PTX serves later GPUs, unless it is for that chip alone.
   bool keepsPTX(const Chip &chip) const {
     if (embed != Embed::Both)
@@ -115,10 +171,10 @@ private:
       bool isBasic = name.starts_with("nvvm.read.ptx.sreg.") ||
                      name.starts_with("nvvm.shfl") || name == "nvvm.barrier0";
       return WalkResult(failure((name.starts_with("nvvm.") && !isBasic) ||
-                                name == "llvm.inline_asm" ||
+                                name.starts_with("nvgpu.") || name == "llvm.inline_asm" ||
                                 name == "llvm.call_intrinsic"));
     });
-    return hasOwnPTX.wasInterrupted() || !libraries.empty()
+    return hasOwnPTX.wasInterrupted() || !libraries.empty() || isPrebuilt(shard)
                ? std::max(version, getAssemblerPTX())
                : version;
   }
@@ -199,6 +255,7 @@ private:
   Embed embed;
   Chips chips;
   std::vector<std::string> libraries;
+  bool mayDropPTX;
   bool isRelocatable;
   bool hasLineTables;
   mutable std::once_flag asked;

@@ -1,18 +1,20 @@
 #include "KernelLaunch/Compiler/Session.h"
 
+#include "KernelLaunch/Compiler/Input.h"
 #include "KernelLaunch/Compiler/Passes.h"
 #include "KernelLaunch/Conversion/Passes.h"
 #include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
+#include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Index/IR/IndexDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/IR/Verifier.h"
-#include "mlir/Parser/Parser.h"
 
 using namespace mlir;
 using namespace mlir::kl;
@@ -22,8 +24,8 @@ static DialectRegistry getInputDialects() {
   registerKLDialect(registry);
   insertNVVMDialects(registry);
   insertROCDLDialects(registry);
-  registry.insert<amdgpu::AMDGPUDialect, complex::ComplexDialect, DLTIDialect,
-                  gpu::GPUDialect, index::IndexDialect, ub::UBDialect>();
+  registry.insert<amdgpu::AMDGPUDialect, async::AsyncDialect, complex::ComplexDialect, DLTIDialect,
+                  gpu::GPUDialect, index::IndexDialect, nvgpu::NVGPUDialect, ub::UBDialect>();
   // Not lowered, but parsed, so that the error can say which step is missing.
   registry.insert<bufferization::BufferizationDialect, linalg::LinalgDialect,
                   tensor::TensorDialect>();
@@ -63,23 +65,15 @@ static void explainKernelCalls(ModuleOp module) {
 }
 
 ModuleOp Session::load(StringRef path) {
-  auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
-  if (!file) {
-    emitError() << "cannot read '" << path
-                << "': " << file.getError().message();
-    return nullptr;
-  }
-  if (StringRef text = (*file)->getBuffer(); text.consume_front("\xEF\xBB\xBF"))
-    file = llvm::MemoryBuffer::getMemBufferCopy(text,
-                                                (*file)->getBufferIdentifier());
-  sources->AddNewSourceBuffer(std::move(*file), SMLoc());
-  module = parseSourceFile<ModuleOp>(
-      sources, ParserConfig(&context, /*verifyAfterParse=*/false));
+  std::unique_ptr<llvm::MemoryBuffer> source = readInput(path, &context);
+  return source ? load(std::move(source)) : nullptr;
+}
+
+ModuleOp Session::load(std::unique_ptr<llvm::MemoryBuffer> source) {
+  sources->AddNewSourceBuffer(dropByteOrderMark(std::move(source)), SMLoc());
+  module = parseInput(sources, &context);
   if (!module)
     return nullptr;
-  // Upstream's launches verify only under this mark, which says nothing else.
-  (*module)->setAttr(gpu::GPUDialect::getContainerModuleAttrName(),
-                     UnitAttr::get(&context));
   if (succeeded(verify(*module)))
     return *module;
   explainKernelCalls(*module);

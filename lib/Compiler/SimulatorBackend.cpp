@@ -1,4 +1,5 @@
 #include "Backend.h"
+#include "KernelLaunch/Compiler/Blame.h"
 #include "KernelLaunch/Conversion/Passes.h"
 #include "KernelLaunch/Simulator/Retarget.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -28,6 +29,34 @@ static void nameSharedVariablesByPlace(gpu::GPUModuleOp shard,
                     Twine(place.getLine()) + ":" + Twine(place.getColumn()));
 }
 
+/// The ops that may become something with no emulation, by where they are.
+using Suspects = SmallVector<std::pair<FileLineColLoc, OperationName>>;
+
+static Suspects findSuspects(gpu::GPUModuleOp shard) {
+  Suspects suspects;
+  shard.walk([&](Operation *op) {
+    StringRef dialect = op->getName().getDialectNamespace();
+    if (llvm::is_contained({"amdgpu", "gpu", "nvgpu", "nvvm", "rocdl"}, dialect) ||
+        isa<LLVM::InlineAsmOp, LLVM::CallIntrinsicOp>(op))
+      if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>())
+        suspects.emplace_back(place, op->getName());
+  });
+  return suspects;
+}
+
+static LogicalResult reportRefusal(CodeGen &code, const Suspects &suspects,
+                                   const klsim::Refusal &refusal) {
+  Location loc = locateByName(code.getSource(), "'" + refusal.function + "'");
+  if (refusal.line != 0)
+    loc = FileLineColLoc::get(loc.getContext(), refusal.file, refusal.line,
+                              refusal.column);
+  InFlightDiagnostic error = emitError(loc, "the simulator cannot run ");
+  for (auto [place, name] : suspects)
+    if (place == loc)
+      return error << "'" << name << "', which becomes " << refusal.what;
+  return error << refusal.what << ", in '" << refusal.function << "'";
+}
+
 namespace {
 /// Its image defines the symbol that host code registers. It is an object for
 /// this CPU, or ahead of time, bitcode for any CPU of the host's kind.
@@ -42,6 +71,7 @@ public:
 
   FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip,
                                 Output) const final {
+    Suspects suspects = findSuspects(shard);
     CodeGen code(shard);
     if (failed(translateDevice(code, chip,
                                {chip.ptxVersion, /*hasLineTables=*/true,
@@ -58,10 +88,10 @@ public:
     nameSharedVariablesByPlace(shard, code.getModule());
     code.setMachine(createTargetMachine(host, cpu, features,
                                         llvm::CodeGenOptLevel::Default));
-    if (llvm::Error error =
+    if (std::optional<klsim::Refusal> refusal =
             klsim::retarget(code.getModule(), chip, code.getMachine(),
                             getImageSymbol(shard), hasChecks))
-      return code.report(llvm::toString(std::move(error)));
+      return reportRefusal(code, suspects, *refusal);
     // Checked code spends its time in the checks.
     code.optimize(hasChecks ? llvm::OptimizationLevel::O1
                             : llvm::OptimizationLevel::O3);

@@ -1,13 +1,24 @@
-kl_embed_text(KLToRuntime/HostSupport.mlir)
+kl_embed_text(
+  KLToRuntime/Support/Errors.mlir
+  KLToRuntime/Support/Launches.mlir
+  KLToRuntime/Support/Memory.mlir
+  KLToRuntime/Support/Streams.mlir)
 
 kl_add_mlir_library(KLConversion
+  Common/ExpandFloats.cpp
   Common/ExpandHighLevelOps.cpp
   Common/ExpandMath.cpp
+  Common/ExpandMemRefs.cpp
+  Common/ExpandVectors.cpp
   Common/Int.cpp
   Common/LowerToLLVM.cpp
+  Common/StackUse.cpp
   Common/UpstreamForms.cpp
+  GPUToKL/Async.cpp
+  GPUToKL/Binaries.cpp
   GPUToKL/GPUToKL.cpp
   GPUToKL/HostOps.cpp
+  GPUToKL/LaneZero.cpp
   GPUToKL/Outline.cpp
   GPUToKL/Shuffles.cpp
   KLToDevice/KernelEntry.cpp
@@ -18,11 +29,13 @@ kl_add_mlir_library(KLConversion
   KLToGPU/KLToGPU.cpp
   KLToNVVM/GridBarrier.cpp
   KLToNVVM/KLToNVVM.cpp
+  KLToNVVM/NVGPU.cpp
   KLToROCDL/BuildShuffle.cpp
   KLToROCDL/KLToROCDL.cpp
   KLToROCDL/PlanMoves.cpp
   KLToRuntime/CCallingConvention.cpp
   KLToRuntime/Config.cpp
+  KLToRuntime/Copy.cpp
   KLToRuntime/HostModule.cpp
   KLToRuntime/HostTarget.cpp
   KLToRuntime/KLToRuntime.cpp
@@ -31,11 +44,13 @@ kl_add_mlir_library(KLConversion
   KLToRuntime/QueueOps.cpp
   KLToRuntime/Registration.cpp
   KLToRuntime/Stubs.cpp
+  KLToRuntime/TensorMap.cpp
   LINK KLTransforms
        MLIRAffineToStandard MLIRAffineTransforms MLIRArithToLLVM
-       MLIRArithTransforms MLIRComplexToLLVM MLIRComplexToStandard
+       MLIRArithTransforms MLIRAsyncDialect MLIRComplexToLLVM MLIRComplexToStandard
        MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRGPUToNVVMTransforms
        MLIRGPUToROCDLTransforms MLIRIndexToLLVM MLIRMathToLibm
-       MLIRMathToLLVM MLIRMathTransforms MLIRMemRefToLLVM MLIRMemRefTransforms MLIRNVVMToLLVM
+       MLIRMathToLLVM MLIRMathTransforms MLIRMemRefToLLVM
+       MLIRMemRefTransforms MLIRNVGPUToNVVM MLIRNVVMToLLVM
        MLIRParser MLIRSCFToControlFlow MLIRUBToLLVM MLIRVectorToLLVM
        MLIRVectorToSCF MLIRVectorTransforms)

@@ -1,6 +1,7 @@
 kl_add_mlir_library(KLDialect
   IR/BufferDeallocation.cpp
   IR/DeviceOps.cpp
+  IR/GraphOp.cpp
   IR/Kernel.cpp
   IR/KernelABI.cpp
   IR/KLAttributes.cpp
@@ -8,11 +9,12 @@ kl_add_mlir_library(KLDialect
   IR/LaunchOps.cpp
   IR/MemoryOps.cpp
   LINK KLTarget MLIRBufferizationDialect MLIRGPUDialect MLIRLLVMDialect
-       MLIRMemRefDialect)
+       MLIRMemRefDialect MLIRNVGPUDialect)
 
 kl_add_mlir_library(KLTransforms
   Transforms/CheckKernels.cpp
   Transforms/CheckLaunches.cpp
+  Transforms/CheckLimits.cpp
   Transforms/CheckSizes.cpp
   Transforms/CheckTarget.cpp
   Transforms/DeviceNames.cpp

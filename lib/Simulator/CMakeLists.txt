@@ -1,6 +1,7 @@
 add_library(KLSimulatorRuntime STATIC
   Runtime/AMDEmulations.cpp
   Runtime/AccessChecks.cpp
+  Runtime/AsyncCopies.cpp
   Runtime/Emulations.cpp
   Runtime/EntryPoints.cpp
   Runtime/Heap.cpp
@@ -29,6 +30,8 @@ set_target_properties(KLSimulator PROPERTIES
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 kl_add_mlir_library(KLSimulatorRetarget
+  Retarget/AsyncCopies.cpp
+  Retarget/BufferAccesses.cpp
   Retarget/Checks.cpp
   Retarget/DeviceCalls.cpp
   Retarget/Image.cpp

@@ -2,6 +2,7 @@
 
 #include "../CodeFlags.h"
 #include "KernelLaunch/Compiler/Compiler.h"
+#include "KernelLaunch/Compiler/Output.h"
 #include "KernelLaunch/Compiler/Session.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -93,23 +94,6 @@ static std::string getOutputPath(const Options &options) {
   return (stem + (options.emit == Emit::Object ? ".o" : ".so")).str();
 }
 
-/// Replaces the file in one step, so a failure leaves the old one as it was.
-static llvm::Error write(StringRef path, StringRef bytes) {
-  auto send = [&](llvm::raw_ostream &stream) {
-    auto &file = static_cast<llvm::raw_fd_ostream &>(stream);
-    (file << bytes).flush();
-    std::error_code error = file.error();
-    file.clear_error();
-    return llvm::errorCodeToError(error);
-  };
-  if (path != "-" &&
-      (!llvm::sys::fs::exists(path) || llvm::sys::fs::is_regular_file(path)))
-    return llvm::writeToOutput(path, send);
-  std::error_code error;
-  llvm::raw_fd_ostream device(path, error);
-  return error ? llvm::errorCodeToError(error) : send(device);
-}
-
 static LogicalResult run(const Options &options, Session &session) {
   if (options.targets.empty())
     return session.emitError()
@@ -132,11 +116,7 @@ static LogicalResult run(const Options &options, Session &session) {
               getOutput(options.emit), options.device);
   if (failed(bytes))
     return failure();
-  if (llvm::Error error = write(path, *bytes))
-    return session.emitError()
-           << "cannot write '" << path
-           << "': " << llvm::errorToErrorCode(std::move(error)).message();
-  return success();
+  return writeOutput(path, *bytes, session.getContext());
 }
 
 int main(int argc, char **argv) {

@@ -18,6 +18,7 @@ public:
   /// Reads and verifies text or bytecode; `-` is standard input. The module
   /// lives as long as the session, and is null after an error.
   ModuleOp load(StringRef path);
+  ModuleOp load(std::unique_ptr<llvm::MemoryBuffer> source);
 
   /// For an error that has no place in the IR.
   InFlightDiagnostic emitError();

@@ -10,13 +10,13 @@ def ConvertGPUToKLPass : Pass<"convert-gpu-to-kl", "::mlir::ModuleOp"> {
     `gpu.dealloc`, `gpu.memcpy`, `gpu.memset`, `gpu.wait`, `gpu.host_register`,
     `gpu.host_unregister`, `gpu.set_default_device`, `gpu.shuffle` and
     `gpu.rotate` as `kl` ops with the same meaning. A blocking op becomes the
-    `kl` op and a wait; a token becomes a stream.
+    `kl` op and a wait; a token becomes a stream. A `gpu.binary` becomes a
+    `gpu.module` that holds its objects, `async` code runs in program order, and
+    `gpu.warp_execute_on_lane_0` passes its values through shared memory.
 
     Run it before any generic pass: `gpu.shuffle` is marked pure, so they move it
     where other lanes cannot take part.
   }];
-  let dependentDialects = [
-    "::mlir::arith::ArithDialect", "::mlir::kl::KLDialect"];
 }
 
 def ConvertKLToGPUPass : Pass<"convert-kl-to-gpu", "::mlir::ModuleOp"> {

@@ -5,7 +5,9 @@
 
 #include "KernelLaunch/Simulator/DeviceABI.h"
 #include "llvm/ADT/StringRef.h"
-#include "llvm/Support/Error.h"
+
+#include <optional>
+#include <string>
 
 namespace llvm {
 class Module;
@@ -14,9 +16,19 @@ class TargetMachine;
 
 namespace klsim {
 
+/// An instruction that the simulator cannot run.
+struct Refusal {
+  std::string what;
+  std::string function;
+  /// Empty and zero without line tables.
+  std::string file;
+  unsigned line = 0;
+  unsigned column = 0;
+};
+
 /// Rewrites `module`, unoptimised NVVM or AMDGPU IR for `chip`, to run on
 /// `cpu`. Its one external definition is then the `Image` named `imageSymbol`.
-llvm::Error retarget(llvm::Module &module, const Chip &chip,
+std::optional<Refusal> retarget(llvm::Module &module, const Chip &chip,
                      const llvm::TargetMachine &cpu,
                      llvm::StringRef imageSymbol, bool hasChecks);
 

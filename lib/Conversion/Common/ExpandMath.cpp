@@ -1,21 +1,16 @@
 // Math ops that upstream's lowerings lack, or get wrong, on some target.
 
+#include "Int.h"
 #include "LowerToLLVM.h"
 #include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/IR/TypeUtilities.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
 using namespace mlir::kl;
-
-static Value splat(ImplicitLocOpBuilder &b, Type type, TypedAttr scalar) {
-  if (auto vector = dyn_cast<VectorType>(type))
-    scalar = DenseElementsAttr::get(vector, ArrayRef<Attribute>(scalar));
-  return arith::ConstantOp::create(b, scalar);
-}
 
 static Value integerLike(ImplicitLocOpBuilder &b, Value like, int64_t number) {
   return splat(b, like.getType(),
@@ -113,10 +108,29 @@ static LogicalResult expandClassTest(ClassOp op, PatternRewriter &rewriter) {
   return success();
 }
 
+/// Upstream lowers the ops with two results on one dim only.
+template <typename ExtendedOp>
+static LogicalResult flattenOperands(ExtendedOp op, PatternRewriter &rewriter) {
+  auto type = dyn_cast<VectorType>(op.getLhs().getType());
+  if (!type || type.getRank() == 1)
+    return rewriter.notifyMatchFailure(op, "has a lowering");
+  ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+  auto row = VectorType::get(type.getNumElements(), type.getElementType());
+  Value left = vector::ShapeCastOp::create(b, row, op.getLhs());
+  Value right = vector::ShapeCastOp::create(b, row, op.getRhs());
+  SmallVector<Value, 2> results;
+  for (auto [flat, shaped] : llvm::zip_equal(
+           ExtendedOp::create(b, left, right)->getResults(), op->getResults()))
+    results.push_back(vector::ShapeCastOp::create(b, shaped.getType(), flat));
+  rewriter.replaceOp(op, results);
+  return success();
+}
+
 bool mlir::kl::needsMathExpansion(Operation *op) {
   return isa<math::SincosOp, math::FPowIOp, math::IPowIOp, math::ClampFOp,
-             math::IsNaNOp, math::IsInfOp, math::IsFiniteOp, math::IsNormalOp>(
-      op);
+             math::IsNaNOp, math::IsInfOp, math::IsFiniteOp, math::IsNormalOp,
+             arith::AddUIExtendedOp, arith::MulUIExtendedOp,
+             arith::MulSIExtendedOp>(op);
 }
 
 void mlir::kl::addMathExpansions(RewritePatternSet &patterns) {
@@ -127,13 +141,16 @@ void mlir::kl::addMathExpansions(RewritePatternSet &patterns) {
   patterns.add(expandClassTest<math::IsInfOp>);
   patterns.add(expandClassTest<math::IsFiniteOp>);
   patterns.add(expandClassTest<math::IsNormalOp>);
+  patterns.add(flattenOperands<arith::AddUIExtendedOp>);
+  patterns.add(flattenOperands<arith::MulUIExtendedOp>);
+  patterns.add(flattenOperands<arith::MulSIExtendedOp>);
   math::populateExpansionPatterns(patterns, {"clampf"});
 }
 
-void mlir::kl::expandComplexOps(Operation *module) {
+bool mlir::kl::expandComplexOps(Operation *module) {
   MLIRContext *context = module->getContext();
   if (!context->getLoadedDialect("complex"))
-    return;
+    return false;
   // These patterns need complex operands, so they cannot share a conversion
   // with those that make structs of them.
   RewritePatternSet patterns(context);
@@ -148,4 +165,5 @@ void mlir::kl::expandComplexOps(Operation *module) {
         return std::nullopt;
       });
   (void)applyPartialConversion(getOwnOps(module), target, std::move(patterns));
+  return true;
 }

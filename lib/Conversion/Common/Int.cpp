@@ -7,10 +7,29 @@
 using namespace mlir;
 using namespace mlir::kl;
 
+Value mlir::kl::splat(ImplicitLocOpBuilder &b, Type type, TypedAttr scalar) {
+  if (auto vector = dyn_cast<VectorType>(type))
+    scalar = DenseElementsAttr::get(vector, ArrayRef<Attribute>(scalar));
+  return arith::ConstantOp::create(b, scalar);
+}
+
+Type mlir::kl::withElement(Type type, Type element) {
+  auto vector = dyn_cast<VectorType>(type);
+  return vector ? vector.clone(element) : element;
+}
+
+static IntegerAttr truncate(Builder &b, unsigned bits, uint64_t number) {
+  return b.getIntegerAttr(
+      b.getIntegerType(bits),
+      APInt(bits, number, /*isSigned=*/false, /*implicitTrunc=*/true));
+}
+
 Int Int::constant(ImplicitLocOpBuilder &b, unsigned bits, uint64_t number) {
-  APInt truncated(bits, number, /*isSigned=*/false, /*implicitTrunc=*/true);
-  return {b, arith::ConstantOp::create(
-                 b, b.getIntegerAttr(b.getIntegerType(bits), truncated))};
+  return {b, arith::ConstantOp::create(b, truncate(b, bits, number))};
+}
+
+Int Int::like(uint64_t number) const {
+  return {*b, splat(*b, value.getType(), truncate(*b, getBits(), number))};
 }
 
 Int Int::fromIndex(ImplicitLocOpBuilder &b, OpFoldResult index, unsigned bits) {
@@ -30,7 +49,7 @@ std::optional<uint64_t> Int::getConstant() const {
 Int Int::resize(unsigned bits) const {
   if (bits == getBits())
     return *this;
-  Type type = b->getIntegerType(bits);
+  Type type = withElement(value.getType(), b->getIntegerType(bits));
   return {*b, bits < getBits() ? b->createOrFold<arith::TruncIOp>(type, value)
                                : b->createOrFold<arith::ExtUIOp>(type, value)};
 }

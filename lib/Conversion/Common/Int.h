@@ -5,10 +5,17 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Builders.h"
+#include "mlir/IR/TypeUtilities.h"
 
 namespace mlir::kl {
 
-/// An unsigned integer of fixed width. Operators build `arith` ops.
+/// `scalar`, repeated if `type` is a vector.
+Value splat(ImplicitLocOpBuilder &b, Type type, TypedAttr scalar);
+
+/// `type` with another element type.
+Type withElement(Type type, Type element);
+
+/// An unsigned integer of fixed width, or a vector of them. Operators build `arith` ops.
 class Int {
 public:
   Int() = default;
@@ -25,11 +32,11 @@ public:
                        unsigned bits);
 
   operator Value() const { return value; }
-  unsigned getBits() const { return value.getType().getIntOrFloatBitWidth(); }
+  unsigned getBits() const { return getElementTypeOrSelf(value).getIntOrFloatBitWidth(); }
   std::optional<uint64_t> getConstant() const;
 
-  /// A constant of this width.
-  Int like(uint64_t number) const { return constant(*b, getBits(), number); }
+  /// A constant of this type.
+  Int like(uint64_t number) const;
   /// Truncates, or extends with zeros.
   Int resize(unsigned bits) const;
   Value toIndex() const;

@@ -205,30 +205,12 @@ static LogicalResult verifyAllLowered(Operation *module,
   return success(!culprit);
 }
 
-/// Fails on any but the default, which upstream's lowering would use anyway.
-static LogicalResult dropRoundingModes(Operation *module) {
-  for (Operation *function : getOwnOps(module)) {
-    WalkResult result = function->walk([](arith::TruncFOp op) -> WalkResult {
-      std::optional<arith::RoundingMode> mode = op.getRoundingmode();
-      op.removeRoundingmodeAttr();
-      if (mode && mode != arith::RoundingMode::to_nearest_even)
-        return op.emitOpError() << "can round only to_nearest_even, not "
-                                << arith::stringifyEnum(*mode);
-      return WalkResult::advance();
-    });
-    if (result.wasInterrupted())
-      return failure();
-  }
-  return success();
-}
-
 LogicalResult mlir::kl::lowerToLLVM(
     Operation *module, const LLVMTypeConverter &converter,
     function_ref<void(RewritePatternSet &, ConversionTarget &)> addOwn,
     StringRef targetName) {
-  if (failed(dropRoundingModes(module)))
+  if (failed(expandHighLevelOps(module)))
     return failure();
-  expandHighLevelOps(module);
 
   // Patterns that need `malloc` or the like declare it unless they find it
   // already lowered, so the user's declarations go first.
@@ -247,6 +229,7 @@ LogicalResult mlir::kl::lowerToLLVM(
   target.addLegalDialect<LLVM::LLVMDialect>();
   addUpstreamPatterns(converter, patterns, symbols);
   addExactIntrinsicPatterns(converter, patterns);
+  addStackPatterns(converter, patterns);
   addOwn(patterns, target);
 
   ConversionConfig config;

@@ -31,14 +31,28 @@ void replaceOp(ImplicitLocOpBuilder &b, Operation *op, ValueRange values = {});
 /// The ops directly in `module`, less nested `gpu.module`s.
 SmallVector<Operation *> getOwnOps(Operation *module);
 
+/// Rewrites copies of unranked memrefs as ranked ones and a `cf.assert`.
+void expandUnrankedCopies(Operation *module);
+
 /// Rewrites loops, views, n-D vectors and the like as ops that have a direct
 /// lowering.
-void expandHighLevelOps(Operation *module);
+LogicalResult expandHighLevelOps(Operation *module);
 
-// The parts of that which concern math.
+// The parts of that.
+
+void addVectorExpansions(RewritePatternSet &patterns);
+void addMemRefExpansions(RewritePatternSet &patterns);
+bool needsFloatExpansion(Operation *op);
+void addFloatExpansions(RewritePatternSet &patterns);
 bool needsMathExpansion(Operation *op);
 void addMathExpansions(RewritePatternSet &patterns);
-void expandComplexOps(Operation *module);
+/// Returns whether there may have been any.
+bool expandComplexOps(Operation *module);
+
+/// With `addStackPatterns`, keeps loops from using more stack each time round.
+void boundStackUse(Operation *function);
+void addStackPatterns(const LLVMTypeConverter &converter,
+                      RewritePatternSet &patterns);
 
 } // namespace mlir::kl
 

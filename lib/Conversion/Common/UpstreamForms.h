@@ -22,6 +22,12 @@ ShuffleSource getShuffleSource(ShuffleMode mode, Int self, Int operand,
 Value combine(ImplicitLocOpBuilder &b, ReduceKind kind, Value left,
               Value right);
 
+/// Whether `op` is one of upstream's that become `kl` host ops.
+inline bool isUpstreamHostOp(Operation *op) {
+  return isa<gpu::AsyncOpInterface, gpu::HostRegisterOp, gpu::HostUnregisterOp,
+             gpu::SetDefaultDeviceOp>(op);
+}
+
 DenseI32ArrayAttr toAttribute(Builder &b, const Dims &dims);
 
 /// Writes the launch bounds of `kernel` on `function` as `nvvm` attributes.

@@ -1,6 +1,6 @@
+#include "../Common/LowerToLLVM.h"
 #include "Import.h"
 #include "KernelLaunch/Conversion/Passes.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
 
 namespace mlir::kl {
 #define GEN_PASS_DEF_CONVERTGPUTOKLPASS
@@ -10,23 +10,36 @@ namespace mlir::kl {
 using namespace mlir;
 using namespace mlir::kl;
 
+void mlir::kl::replaceTypes(ModuleOp module, AttrTypeReplacer &replacer) {
+  replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
+                                        /*replaceLocs=*/false,
+                                        /*replaceTypes=*/true);
+}
+
 namespace {
 struct GPUToKL : kl::impl::ConvertGPUToKLPassBase<GPUToKL> {
+  void getDependentDialects(DialectRegistry &registry) const override {
+    insertCommonDialects(registry);
+  }
+
   void runOnOperation() override {
     SmallVector<ModuleOp> modules;
     getOperation().walk([&](ModuleOp module) { modules.push_back(module); });
     for (ModuleOp module : modules)
-      if (failed(outlineLaunches(module)) || failed(importHostOps(module)))
+      if (failed(importAsync(module)) || failed(importBinaries(module)) ||
+          failed(outlineLaunches(module)) || failed(importHostOps(module)))
         return signalPassFailure();
     // One that is still in host code stays, for host lowering to name.
-    getOperation().walk([](Operation *op) {
-      if (!isa<gpu::ShuffleOp, gpu::RotateOp>(op) ||
+    getOperation().walk([&](Operation *op) {
+      if (!isa<gpu::ShuffleOp, gpu::RotateOp, gpu::WarpExecuteOnLane0Op>(op) ||
           !op->getParentOfType<gpu::GPUModuleOp>())
         return;
       if (auto shuffle = dyn_cast<gpu::ShuffleOp>(op))
         importShuffle(shuffle);
-      else
-        importRotate(cast<gpu::RotateOp>(op));
+      else if (auto rotate = dyn_cast<gpu::RotateOp>(op))
+        importRotate(rotate);
+      else if (failed(importLaneZeroRegion(cast<gpu::WarpExecuteOnLane0Op>(op))))
+        signalPassFailure();
     });
   }
 };

@@ -1,6 +1,8 @@
-// A token becomes the stream that its op ran on. Chains of tokens start on the
-// default stream, which orders them more than upstream promises, never less.
+// A token becomes the stream that its op ran on. That orders work more than
+// upstream promises, never less. Each chain starts on a stream from the pool,
+// so no token needs releasing.
 
+#include "../Common/UpstreamForms.h"
 #include "Import.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -18,27 +20,30 @@ static Value asOperand(Value stream) {
   return isDefault(stream) ? Value() : stream;
 }
 
+static Value getToken(Operation *op) {
+  if (op->getNumResults() == 0)
+    return {};
+  Value last = op->getResults().back();
+  return isa<gpu::AsyncTokenType>(last.getType()) ? last : Value();
+}
+
 /// The stream for `op`, made to wait for the op's other dependencies.
 static Value joinDependencies(ImplicitLocOpBuilder &b, gpu::AsyncOpInterface op,
                               Value stream = {}) {
   for (Value other : op.getAsyncDependencies()) {
     if (!stream)
       stream = other;
-    if (other == stream || (isDefault(other) && isDefault(stream)))
+    if (other == stream)
       continue;
     Value event = EventCreateOp::create(b);
     EventRecordOp::create(b, event, other);
     EventWaitOp::create(b, event, stream);
     EventDestroyOp::create(b, event);
   }
-  return stream ? stream : DefaultStreamOp::create(b);
-}
-
-static Value getToken(Operation *op) {
-  if (op->getNumResults() == 0)
-    return {};
-  Value last = op->getResults().back();
-  return isa<gpu::AsyncTokenType>(last.getType()) ? last : Value();
+  if (stream)
+    return stream;
+  return getToken(op) ? Value(StreamFromPoolOp::create(b))
+                      : DefaultStreamOp::create(b);
 }
 
 /// Hands the op's token on, or else blocks the host as upstream's op would.
@@ -185,8 +190,7 @@ LogicalResult mlir::kl::importHostOps(ModuleOp module) {
   bool hasTokens = false;
   bool hasManaged = false;
   module.walk([&](Operation *op) {
-    if (isa<gpu::AsyncOpInterface, gpu::HostRegisterOp, gpu::HostUnregisterOp,
-            gpu::SetDefaultDeviceOp>(op))
+    if (isUpstreamHostOp(op))
       ops.push_back(op);
     // A `gpu.dealloc` does not say what kind of buffer it frees.
     if (auto alloc = dyn_cast<gpu::AllocOp>(op))
@@ -207,9 +211,7 @@ LogicalResult mlir::kl::importHostOps(ModuleOp module) {
     replacer.addReplacement([](gpu::AsyncTokenType token) -> Type {
       return StreamType::get(token.getContext());
     });
-    replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
-                                          /*replaceLocs=*/false,
-                                          /*replaceTypes=*/true);
+    replaceTypes(module, replacer);
   }
   return success();
 }

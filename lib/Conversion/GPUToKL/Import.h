@@ -14,6 +14,16 @@ LogicalResult outlineLaunches(ModuleOp module);
 /// Rewrites launches, memory ops and waits.
 LogicalResult importHostOps(ModuleOp module);
 
+/// Turns each `gpu.binary` into a `gpu.module` that declares its kernels.
+LogicalResult importBinaries(ModuleOp module);
+
+/// Rewrites the `async` dialect as code that runs in order.
+LogicalResult importAsync(ModuleOp module);
+
+/// Replaces types throughout `module`, in attributes too.
+void replaceTypes(ModuleOp module, AttrTypeReplacer &replacer);
+
+LogicalResult importLaneZeroRegion(gpu::WarpExecuteOnLane0Op op);
 void importShuffle(gpu::ShuffleOp op);
 void importRotate(gpu::RotateOp op);
 

@@ -41,10 +41,26 @@ static Value buildMemRef(ImplicitLocOpBuilder &b, MemRefType type,
   return castValue(b, descriptor, type);
 }
 
+/// Points an unranked memref at a copy of the descriptor that `record` holds.
+static Value buildUnranked(ImplicitLocOpBuilder &b, UnrankedMemRefType type,
+                           Value record, const LLVMTypeConverter &converter) {
+  Type pointer = b.getType<LLVM::LLVMPointerType>();
+  Value copy =
+      LLVM::AllocaOp::create(b, pointer, record.getType(), Int::i32(b, 1));
+  LLVM::StoreOp::create(b, record, copy);
+  Value rank = LLVM::ExtractValueOp::create(b, record, 0);
+  Value descriptor =
+      LLVM::GEPOp::create(b, pointer, b.getI64Type(), copy, LLVM::GEPArg(1));
+  return UnrankedMemRefDescriptor::pack(b, b.getLoc(), converter, type,
+                                        {rank, descriptor});
+}
+
 /// Null if the argument's type has no lowering.
 static Type getParameterType(const KernelParameter &parameter, Type argument,
                              const LLVMTypeConverter &converter) {
   Type lowered = converter.convertType(argument);
+  if (lowered && isa<UnrankedMemRefType>(argument))
+    return parameter.getPassedType();
   // PTX has parameters of whole, even sizes only.
   if (lowered && lowered.isInteger())
     return IntegerType::get(argument.getContext(), 8 * parameter.storage.bytes);
@@ -137,6 +153,16 @@ applyKernelABI(Kernel kernel, const LLVMTypeConverter &converter) {
       b, source.getName(),
       LLVM::LLVMFunctionType::get(b.getType<LLVM::LLVMVoidType>(), types));
   copyAttributes(kernel, *parameters, lowered);
+  // The copy engine reads a descriptor where the launch put it.
+  for (auto [index, parameter] : llvm::enumerate(*parameters))
+    if (isTensorMap(parameter.type))
+      lowered.setArgAttrs(
+          index,
+          {{LLVM::LLVMDialect::getByValAttrName(),
+            TypeAttr::get(parameter.getPassedType())},
+           {LLVM::LLVMDialect::getAlignAttrName(),
+            b.getI64IntegerAttr(parameter.storage.alignment)},
+           {LLVM::LLVMDialect::getReadonlyAttrName(), b.getUnitAttr()}});
   b.setInsertionPointToStart(lowered.addEntryBlock(b));
   ValueRange values = lowered.getArguments();
   for (ArrayRef rest = *parameters; !rest.empty();) {
@@ -149,6 +175,8 @@ applyKernelABI(Kernel kernel, const LLVMTypeConverter &converter) {
     if (memref)
       value =
           buildMemRef(b, memref, own, values.take_front(own.size()), converter);
+    else if (auto unranked = dyn_cast<UnrankedMemRefType>(argument.getType()))
+      value = buildUnranked(b, unranked, value, converter);
     else if (Type type = converter.convertType(argument.getType());
              type.isInteger())
       value = Int(b, value).resize(type.getIntOrFloatBitWidth());

@@ -196,13 +196,10 @@ public:
 
   LogicalResult rewrite(Operation *op) {
     ImplicitLocOpBuilder b(op->getLoc(), op);
-    if (isa<gpu::ShuffleOp, gpu::RotateOp>(op))
+    if (isa<gpu::ShuffleOp, gpu::RotateOp, gpu::WarpExecuteOnLane0Op>(op))
       return op->emitOpError("must be imported by --convert-gpu-to-kl first");
     if (isa<vector::PrintOp>(op))
       return op->emitOpError("runs on the host; use gpu.printf in device code");
-    if (isa<memref::CopyOp>(op) &&
-        llvm::any_of(op->getOperandTypes(), llvm::IsaPred<UnrankedMemRefType>))
-      return op->emitOpError("needs ranked buffers in device code");
     if (isa_and_present<LLVM::LLVMDialect>(op->getDialect()) &&
         raiseToMath(b, op))
       return success();
@@ -311,6 +308,7 @@ LogicalResult mlir::kl::lowerDevice(gpu::GPUModuleOp module,
       stateLanes(op, target, converter);
     expandWarpOp(op, target, converter);
   });
+  expandUnrankedCopies(module);
   DeviceRewriter rewriter(module, target, converter);
   if (module
           .walk([&](Operation *op) -> WalkResult {

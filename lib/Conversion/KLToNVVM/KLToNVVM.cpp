@@ -1,8 +1,10 @@
 #include "../KLToDevice/DeviceTarget.h"
 #include "GridBarrier.h"
 #include "KernelLaunch/Conversion/Passes.h"
+#include "NVGPU.h"
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
+#include "mlir/Conversion/NVGPUToNVVM/NVGPUToNVVM.h"
 #include "mlir/Conversion/NVVMToLLVM/NVVMToLLVM.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 
@@ -220,6 +222,7 @@ public:
 
   void addTypeConversions(LLVMTypeConverter &converter) const final {
     configureGpuToNVVMTypeConverter(converter);
+    addNVGPUTypeConversions(converter);
   }
 
   void addPatterns(LLVMTypeConverter &converter, RewritePatternSet &patterns,
@@ -227,6 +230,8 @@ public:
     populateGpuToNVVMConversionPatterns(converter, patterns,
                                         mathLibraryBenefit);
     populateGpuWMMAToNVVMConversionPatterns(converter, patterns);
+    if (patterns.getContext()->getLoadedDialect("nvgpu"))
+      populateNVGPUToNVVMConversionPatterns(converter, patterns);
     populateNVVMToLLVMConversionPatterns(patterns);
     target.addDynamicallyLegalDialect<NVVM::NVVMDialect>([](Operation *op) {
       auto inlinePTX = dyn_cast<NVVM::BasicPtxBuilderInterface>(op);

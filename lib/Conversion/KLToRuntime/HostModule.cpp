@@ -1,5 +1,6 @@
 #include "HostModule.h"
 
+#include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -138,6 +139,22 @@ Value HostModule::lowerStream(ImplicitLocOpBuilder &b, Value stream) const {
   return LLVM::SelectOp::create(b, isDefault, perThread, handle);
 }
 
+Value HostModule::getFirstElement(ImplicitLocOpBuilder &b,
+                                  TypedValue<MemRefType> buffer) const {
+  MemRefDescriptor descriptor(lower(b, buffer));
+  return b.createOrFold<LLVM::AddrSpaceCastOp>(
+      pointerType,
+      descriptor.bufferPtr(b, b.getLoc(), converter, buffer.getType()));
+}
+
+Int HostModule::getSize(ImplicitLocOpBuilder &b, TypedValue<MemRefType> buffer,
+                        unsigned dimension) const {
+  MemRefType type = buffer.getType();
+  if (!type.isDynamicDim(dimension))
+    return Int::i64(b, type.getDimSize(dimension));
+  return {b, MemRefDescriptor(lower(b, buffer)).size(b, b.getLoc(), dimension)};
+}
+
 bool HostModule::hasNonPortableKernel() {
   if (!hasNonPortable)
     hasNonPortable =
@@ -148,15 +165,41 @@ bool HostModule::hasNonPortableKernel() {
   return *hasNonPortable;
 }
 
+/// The functions that lowered code calls. `gpuRuntime` stands for the runtime's
+/// prefix, `cuda` or `hip`.
+static constexpr StringLiteral supportFiles[] = {
+#include "KernelLaunch/Errors.mlir.inc"
+    ,
+#include "KernelLaunch/Launches.mlir.inc"
+    ,
+#include "KernelLaunch/Memory.mlir.inc"
+    ,
+#include "KernelLaunch/Streams.mlir.inc"
+};
+
+/// Parses only the files that define one of `names`.
 static OwningOpRef<ModuleOp> parseSupport(MLIRContext *context,
-                                          StringRef prefix) {
-  static constexpr StringLiteral source =
-#include "KernelLaunch/HostSupport.mlir.inc"
-      ;
+                                          StringRef prefix,
+                                          ArrayRef<StringAttr> names) {
+  OwningOpRef<ModuleOp> support = ModuleOp::create(UnknownLoc::get(context));
+  SymbolTable symbols(*support);
   ParserConfig config(context, /*verifyAfterParse=*/false);
-  return parseSourceString<ModuleOp>(
-      llvm::join(llvm::split(source, "gpuRuntime"), prefix), config,
-      "HostSupport.mlir");
+  for (StringRef source : supportFiles) {
+    if (llvm::none_of(names, [&](StringRef name) {
+          return source.contains(("internal @" + name + "(").str());
+        }))
+      continue;
+    Block parsed;
+    (void)parseSourceString(
+        llvm::join(llvm::split(source, "gpuRuntime"), prefix), &parsed, config,
+        "support");
+    for (Operation &symbol : llvm::make_early_inc_range(parsed))
+      if (!symbols.lookup(SymbolTable::getSymbolName(&symbol))) {
+        symbol.remove();
+        symbols.insert(&symbol);
+      }
+  }
+  return support;
 }
 
 /// The user may declare a function that we call with a type of their own, such
@@ -187,7 +230,8 @@ LogicalResult HostModule::link() {
     return success();
 
   OwningOpRef<ModuleOp> support =
-      parseSupport(module.getContext(), target.api.prefix);
+      parseSupport(module.getContext(), target.api.prefix,
+                   llvm::to_vector(llvm::make_first_range(called)));
   SymbolTable offered(*support);
   DeviceSymbols uses;
   DeviceSymbols::Set needed;

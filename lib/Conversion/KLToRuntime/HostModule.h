@@ -63,6 +63,12 @@ public:
     return symbols.getTables().lookupNearestSymbolFrom(user, name);
   }
 
+  /// The address of a buffer's first element, as a generic pointer.
+  Value getFirstElement(ImplicitLocOpBuilder &b,
+                        TypedValue<MemRefType> buffer) const;
+  Int getSize(ImplicitLocOpBuilder &b, TypedValue<MemRefType> buffer,
+              unsigned dimension) const;
+
   bool hasNonPortableKernel();
 
   /// A variable at the end of the module.
@@ -80,6 +86,9 @@ public:
   DeviceSymbols symbols;
   /// The stubs, keys and shadows that have been made so far.
   llvm::StringMap<Operation *> added;
+  /// Support functions to call on unloading, each with the variable that it
+  /// takes, if any.
+  llvm::SetVector<std::pair<StringRef, Operation *>> cleanups;
 
 private:
   /// The strings that describe `op` to `kl_on_error`.
@@ -95,8 +104,18 @@ private:
 /// `base` plus a constant number of bytes.
 Value offsetPointer(ImplicitLocOpBuilder &b, Value base, int64_t bytes);
 
+inline Int getElementBytes(ImplicitLocOpBuilder &b, BaseMemRefType type) {
+  return Int::i64(b,
+                  getStorage(type.getElementType()).value_or(Storage()).bytes);
+}
+
 /// Replaces a `kl` op of the host, other than a configuration or a launch.
 void lowerQueueOp(HostModule &host, Operation *op);
+
+void buildCopy(HostModule &host, ImplicitLocOpBuilder &b, MemcpyOp op);
+
+/// Replaces an `nvgpu.tma.create.descriptor`.
+LogicalResult lowerTensorMap(HostModule &host, Operation *op);
 
 /// The host variable by which the runtime knows a device variable.
 Value getShadow(HostModule &host, ImplicitLocOpBuilder &b, Operation *variable);

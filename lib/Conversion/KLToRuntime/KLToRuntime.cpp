@@ -1,3 +1,4 @@
+#include "../Common/UpstreamForms.h"
 #include "KernelLaunch/Conversion/Passes.h"
 #include "Launch.h"
 #include "mlir/Conversion/GPUCommon/GPUCommonPass.h"
@@ -23,6 +24,10 @@ static void addTypeConversions(LLVMTypeConverter &converter) {
   converter.addConversion([=](EventType type) { return toPointer(type); });
   converter.addConversion(
       [](ConfigType type) { return getConfigType(type.getContext()); });
+  converter.addConversion([](Type type) {
+    return isTensorMap(type) ? std::optional(getPassedRecord(type))
+                             : std::nullopt;
+  });
   // To the host, a device address is an ordinary pointer.
   populateGpuMemorySpaceAttributeConversions(
       converter, [](gpu::AddressSpace) { return 0U; });
@@ -61,6 +66,10 @@ static LogicalResult verifyStubFitsType(HostModule &host, KernelRefOp op) {
   return success();
 }
 
+static bool makesTensorMap(Operation *op) {
+  return op->getName().getStringRef() == "nvgpu.tma.create.descriptor";
+}
+
 static LogicalResult lowerOp(HostModule &host, Operation *op) {
   if (failed(verifyLowerable(op, host)))
     return failure();
@@ -69,6 +78,8 @@ static LogicalResult lowerOp(HostModule &host, Operation *op) {
     return failure();
   if (auto launch = dyn_cast<LaunchOp>(op))
     return lowerLaunch(host, launch);
+  if (makesTensorMap(op))
+    return lowerTensorMap(host, op);
   if (auto configure = dyn_cast<ConfigureOp>(op)) {
     lowerConfigure(host, configure);
   } else if (auto check = dyn_cast<cf::AssertOp>(op)) {
@@ -83,11 +94,8 @@ static LogicalResult lowerOp(HostModule &host, Operation *op) {
 
 /// Explains an op that has no business in host code.
 static LogicalResult refuseStrayOp(Operation *op) {
-  if (isa<gpu::AsyncOpInterface, gpu::HostRegisterOp, gpu::HostUnregisterOp,
-          gpu::SetDefaultDeviceOp>(op))
+  if (isUpstreamHostOp(op) || isa<gpu::BinaryOp>(op))
     return op->emitOpError("must be imported by --convert-gpu-to-kl first");
-  if (isa<gpu::BinaryOp>(op))
-    return op->emitOpError("is not supported");
   return op->emitOpError("runs on the device and cannot be in host code");
 }
 
@@ -99,7 +107,7 @@ static LogicalResult lowerKLOps(HostModule &host) {
         function->walk<WalkOrder::PreOrder>([&](Operation *op) -> WalkResult {
           if (isa<ConfigureOp, KernelRefOp>(op))
             descriptions.push_back(op);
-          else if (op->hasTrait<RunsOnHost>() || isa<cf::AssertOp>(op))
+          else if (op->hasTrait<RunsOnHost>() || isa<cf::AssertOp>(op) || makesTensorMap(op))
             ops.push_back(op);
           else if (isa_and_present<KLDialect, gpu::GPUDialect>(
                        op->getDialect()))
@@ -184,6 +192,7 @@ LogicalResult mlir::kl::lowerHost(ModuleOp module, const HostTarget &target) {
       if (failed(getParameters(kernel, [&] { return kernel->emitError(); })))
         return failure();
 
+  expandUnrankedCopies(module);
   if (failed(lowerKLOps(host)))
     return failure();
   buildRegistration(host);

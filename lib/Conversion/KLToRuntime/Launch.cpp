@@ -64,7 +64,7 @@ void mlir::kl::optIn(HostModule &host, ImplicitLocOpBuilder &b, Kernel kernel,
   if (!largeClusters && sharedBytes.getConstant() == 0)
     return;
   int64_t unused = 0;
-  if (kernel && !kernel.isExternal())
+  if (kernel && !kernel.isExternal() && !isPrebuilt(kernel->getParentOp()))
     unused = std::max<int64_t>(
         chip.defaultSharedBytes - host.symbols.getStaticSharedBytes(kernel), 0);
   Int allowsLarge = Int::constant(b, 1, largeClusters);
@@ -114,6 +114,10 @@ private:
       if (size.getConstant().value_or(UINT64_MAX) > UINT32_MAX)
         highBits = highBits | size;
     refuseIf(highBits.isAbove(UINT32_MAX), Status::InvalidConfiguration);
+    for (Value argument : op.getArguments())
+      if (isa<UnrankedMemRefType>(argument.getType()))
+        refuseIf(getRank(host.lower(b, argument)).isAbove(maxPassedRank),
+                 Status::InvalidValue);
     if (kernel && kernel.forbidsCluster())
       refuseIf(config.hasAny(Config::hasCluster), Status::InvalidClusterSize);
     // Only a configuration from another object can ask for what ours cannot do.
@@ -131,6 +135,20 @@ private:
                       !target.findNewerSDKFor("LaunchKernelExC");
     return Config::cooperative |
            (isExtended ? Config::hasCluster | Config::programmatic : 0);
+  }
+
+  Int getRank(Value unranked) {
+    return {b, UnrankedMemRefDescriptor(unranked).rank(b, b.getLoc())};
+  }
+
+  /// Its descriptor is on the host's stack, so the kernel gets a copy.
+  void storeUnranked(Value unranked, Value slot) {
+    Int rank = getRank(unranked);
+    LLVM::StoreOp::create(b, rank, slot);
+    Value descriptor =
+        UnrankedMemRefDescriptor(unranked).memRefDescPtr(b, b.getLoc());
+    LLVM::MemcpyOp::create(b, offsetPointer(b, slot, 8), descriptor,
+                           ((rank * 2) + 3) * 8, false);
   }
 
   Value getValue(const KernelParameter &parameter, Value lowered) {
@@ -168,7 +186,9 @@ private:
       bool isPointee = parameter.source == KernelParameter::Source::Pointee;
       // The runtime reads a struct where it is; a stub takes its own copy.
       addresses.push_back(isPointee && isDirect ? value : area.getSlot(index));
-      if (!isPointee)
+      if (isa<UnrankedMemRefType>(parameter.type))
+        storeUnranked(value, addresses.back());
+      else if (!isPointee)
         LLVM::StoreOp::create(b, value, addresses.back());
       else if (!isDirect)
         LLVM::MemcpyOp::create(b, addresses.back(), value,

@@ -26,6 +26,7 @@ public:
           return changeRegistration(registration.getBuffer().getType(), false);
         })
         .Case([&](StreamCreateOp) { return create("StreamCreate", {}); })
+        .Case([&](StreamFromPoolOp) { return takeFromPool(); })
         .Case([&](StreamDestroyOp) { return run("StreamDestroy", handle()); })
         .Case([&](EventCreateOp) {
           constexpr unsigned disableTiming = 2;
@@ -72,36 +73,22 @@ private:
     return LLVM::LoadOp::create(b, type, slot);
   }
 
+  Value takeFromPool() {
+    host.cleanups.insert({"kl.empty_pool", nullptr});
+    Value slot = host.getScratch(b, {.bytes = 8, .alignment = 8});
+    host.check(b, host.call(b, "kl.stream_from_pool", b.getI32Type(), slot), op);
+    return LLVM::LoadOp::create(b, host.pointerType, slot);
+  }
+
   Value castPointer(Value pointer, Type type) {
     return b.createOrFold<LLVM::AddrSpaceCastOp>(type, pointer);
   }
 
-  Value getFirstElement(TypedValue<MemRefType> buffer) {
-    MemRefDescriptor descriptor(host.lower(b, buffer));
-    return castPointer(
-        descriptor.bufferPtr(b, b.getLoc(), host.converter, buffer.getType()),
-        host.pointerType);
-  }
-
-  Int getElementBytes(BaseMemRefType type) {
-    return Int::i64(
-        b, getStorage(type.getElementType()).value_or(Storage()).bytes);
-  }
-
-  Int getSize(TypedValue<MemRefType> buffer, unsigned dimension) {
-    MemRefType type = buffer.getType();
-    if (!type.isDynamicDim(dimension))
-      return Int::i64(b, type.getDimSize(dimension));
-    return {
-        b,
-        MemRefDescriptor(host.lower(b, buffer)).size(b, b.getLoc(), dimension)};
-  }
-
   Int getBytes(TypedValue<MemRefType> buffer) {
-    Int bytes = getElementBytes(buffer.getType());
+    Int bytes = getElementBytes(b, buffer.getType());
     for (unsigned dimension = 0; dimension < buffer.getType().getRank();
          ++dimension)
-      bytes = bytes * getSize(buffer, dimension);
+      bytes = bytes * host.getSize(b, buffer, dimension);
     return bytes;
   }
 
@@ -116,7 +103,7 @@ private:
     UnrankedMemRefDescriptor buffer(handle());
     Value rank = buffer.rank(b, b.getLoc());
     Value descriptor = buffer.memRefDescPtr(b, b.getLoc());
-    Int elementBytes = getElementBytes(type);
+    Int elementBytes = getElementBytes(b, type);
     Value status = host.call(
         b, "kl.change_registration", b.getI32Type(),
         {rank, descriptor, elementBytes, Int::constant(b, 1, registers)});
@@ -183,7 +170,7 @@ private:
       descriptor.setStride(b, loc, dimension, count);
       count = multiplySaturating(count, size);
     }
-    Int bytes = multiplySaturating(count, getElementBytes(type));
+    Int bytes = multiplySaturating(count, getElementBytes(b, type));
     constexpr unsigned attachGlobal = 1;
     // Only the stream-ordered call takes a size of zero.
     Value address = alloc.getManaged()
@@ -209,18 +196,8 @@ private:
   }
 
   Value build(MemcpyOp copy) {
-    constexpr unsigned directionFromPointers = 4;
-    Int shapesAgree = Int::constant(b, 1, 1);
-    for (unsigned dim = 0; dim < copy.getTarget().getType().getRank(); ++dim) {
-      Int size = getSize(copy.getTarget(), dim);
-      shapesAgree = shapesAgree & size.equals(getSize(copy.getSource(), dim));
-    }
-    host.require(b, shapesAgree, op, Status::InvalidValue,
-                 "the buffers differ in size");
-    return run("MemcpyAsync",
-               {getFirstElement(copy.getTarget()),
-                getFirstElement(copy.getSource()), getBytes(copy.getSource()),
-                Int::i32(b, directionFromPointers), streamOf(copy)});
+    buildCopy(host, b, copy);
+    return {};
   }
 
   /// `expandMemsets` has left only those that repeat one byte.
@@ -228,7 +205,7 @@ private:
     std::optional<uint8_t> repeated = getRepeatedByte(fill.getValue());
     Int byte =
         repeated ? Int::i32(b, *repeated) : Int(b, fill.getValue()).resize(32);
-    return run("MemsetAsync", {getFirstElement(fill.getTarget()), byte,
+    return run("MemsetAsync", {host.getFirstElement(b, fill.getTarget()), byte,
                                getBytes(fill.getTarget()), streamOf(fill)});
   }
 

@@ -191,7 +191,28 @@ static void defineExports(HostModule &host,
     }
 }
 
+/// The last that a constructor or destructor can have.
+static constexpr int32_t priority = 65535;
+
+static void buildCleanup(HostModule &host) {
+  Routine end(host, "kl.clean_up");
+  for (auto [name, variable] : host.cleanups) {
+    SmallVector<Value, 1> arguments;
+    if (variable)
+      arguments.push_back(
+          LLVM::AddressOfOp::create(end.b, cast<LLVM::GlobalOp>(variable)));
+    host.call(end.b, name, Type(), arguments);
+  }
+  auto b = ImplicitLocOpBuilder::atBlockEnd(host.module.getLoc(),
+                                            host.module.getBody());
+  LLVM::GlobalDtorsOp::create(
+      b, b.getArrayAttr(FlatSymbolRefAttr::get(end.function)),
+      b.getI32ArrayAttr(priority), b.getArrayAttr(b.getAttr<LLVM::ZeroAttr>()));
+}
+
 void mlir::kl::buildRegistration(HostModule &host) {
+  if (!host.cleanups.empty())
+    buildCleanup(host);
   auto modules = llvm::filter_to_vector(host.module.getOps<gpu::GPUModuleOp>(),
                                         needsImage);
   if (modules.empty() || host.target.options.hostOnly)
@@ -204,7 +225,6 @@ void mlir::kl::buildRegistration(HostModule &host) {
     registerImages(host, start.b, modules);
 
   // First in the module, since its other constructors may launch.
-  constexpr int32_t priority = 65535;
   auto b = ImplicitLocOpBuilder::atBlockBegin(host.module.getLoc(),
                                               host.module.getBody());
   LLVM::GlobalCtorsOp::create(

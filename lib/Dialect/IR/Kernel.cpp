@@ -34,7 +34,8 @@ StringRef Kernel::getSourceName() const {
 
 bool Kernel::isExternal() const {
   return getFunction().isExternal() &&
-         !function->hasAttr(attr::staticSharedBytes);
+         !function->hasAttr(attr::staticSharedBytes) &&
+         !isPrebuilt(function->getParentOp());
 }
 
 std::optional<Dims> Kernel::getDims(ArrayRef<StringRef> names) const {
@@ -212,6 +213,11 @@ LogicalResult mlir::kl::verifyKernelAttribute(Operation *op,
                 {isa<UnitAttr, StringAttr>(value), "a string or no value"})
           .Cases({attr::noCluster, attr::nonPortableCluster, attr::visible},
                  {isa<UnitAttr>(value), "no value"})
+          .Case(attr::objects,
+                {isa<gpu::GPUModuleOp>(op) && isa<ArrayAttr>(value) &&
+                     llvm::all_of(cast<ArrayAttr>(value),
+                                  llvm::IsaPred<gpu::ObjectAttr>),
+                 "a list of #gpu.object, on a gpu.module"})
           .Case(attr::sourceName, {isa<StringAttr>(value), "a string"})
           .Case(attr::sourceType,
                 {isa<TypeAttr>(value) &&
@@ -223,7 +229,7 @@ LogicalResult mlir::kl::verifyKernelAttribute(Operation *op,
   if (!matches)
     return op->emitError() << name << " takes " << expected << ", got "
                            << value;
-  if (name == attr::visible)
+  if (name == attr::visible || name == attr::objects)
     return success();
   if (name == attr::exported)
     return verifyExport(op);

@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -120,6 +121,18 @@ std::optional<Storage> mlir::kl::getVariableStorage(Operation *symbol) {
 // Parameters
 //===----------------------------------------------------------------------===//
 
+bool mlir::kl::isTensorMap(Type type) {
+  return isa<nvgpu::TensorMapDescriptorType>(type);
+}
+
+Type mlir::kl::getPassedRecord(Type type) {
+  if (!isTensorMap(type) && !isa<UnrankedMemRefType>(type))
+    return {};
+  return LLVM::LLVMArrayType::get(IntegerType::get(type.getContext(), 64),
+                                  isTensorMap(type) ? 16
+                                                    : 4 + (2 * maxPassedRank));
+}
+
 /// As C would pass it: the pointer, then only what the type leaves open.
 static void addCompactMemRef(KernelParameters &parameters, MemRefType type,
                              unsigned argument) {
@@ -153,7 +166,7 @@ static void addBarePointer(KernelParameters &parameters, MemRefType,
   parameters.push_back({AlignedPointer, argument});
 }
 
-static LogicalResult verifyMemRefArgument(MemRefType type, unsigned argument,
+static LogicalResult verifyMemRefArgument(BaseMemRefType type, unsigned argument,
                                           ErrorEmitter emitError) {
   auto space =
       dyn_cast_if_present<gpu::AddressSpaceAttr>(type.getMemorySpace());
@@ -166,7 +179,7 @@ static LogicalResult verifyMemRefArgument(MemRefType type, unsigned argument,
       !isa<IntegerAttr>(type.getMemorySpace()))
     return emitError() << "argument " << argument << " is " << type
                        << ", whose memory space is unknown to devices";
-  if (!type.isStrided())
+  if (type.hasRank() && !cast<MemRefType>(type).isStrided())
     return emitError() << "argument " << argument << " is " << type
                        << ", but a kernel needs a strided layout";
   return success();
@@ -188,12 +201,15 @@ getWholeParameter(FunctionOpInterface function, unsigned index, Type type,
       parameter.source = Pointee;
       type = pointee.getValue();
     }
-  std::optional<Storage> storage = getStorage(type);
+  Type record = getPassedRecord(type);
+  std::optional<Storage> storage = getStorage(record ? record : type);
   if (!storage || storage->bytes == 0 || isa<KLDialect>(type.getDialect()))
     return emitError() << "argument " << argument << " is " << type
                        << ", which cannot be passed to a kernel";
   parameter.storage = *storage;
   parameter.type = type;
+  if (isTensorMap(type))
+    parameter.storage.alignment = 64;
   if (auto alignment = dyn_cast_if_present<IntegerAttr>(
           getAttribute(LLVM::LLVMDialect::getAlignAttrName()));
       alignment && parameter.source == Pointee)
@@ -210,9 +226,10 @@ static FailureOr<KernelParameters> expand(Kernel kernel, TypeRange arguments,
   bool isLowered = function && isa<LLVM::LLVMFuncOp>(*function);
   KernelParameters parameters;
   for (auto [argument, type] : llvm::enumerate(arguments)) {
+    if (auto buffer = dyn_cast<BaseMemRefType>(type);
+        buffer && failed(verifyMemRefArgument(buffer, argument, emitError)))
+      return failure();
     if (auto memref = dyn_cast<MemRefType>(type)) {
-      if (failed(verifyMemRefArgument(memref, argument, emitError)))
-        return failure();
       size_t first = parameters.size();
       addMemRef(parameters, memref, argument);
       for (KernelParameter &part : llvm::drop_begin(parameters, first))
@@ -331,6 +348,8 @@ FailureOr<KernelType> mlir::kl::getKernelType(Kernel kernel,
 }
 
 Type KernelParameter::getPassedType() const {
+  if (Type record = getPassedRecord(type))
+    return record;
   if (source == Argument || source == Pointee)
     return type;
   if (source == AllocatedPointer || source == AlignedPointer)

@@ -41,8 +41,8 @@ LogicalResult MemcpyOp::verify() {
     return emitOpError() << "needs buffers of one shape, got " << target
                          << " and " << source;
   for (MemRefType type : {target, source})
-    if (!isContiguous(type)) // C2
-      return emitOpError() << "needs contiguous buffers, got " << type;
+    if (!type.isStrided()) // C2
+      return emitOpError() << "needs a strided layout, got " << type;
   return success();
 }
 

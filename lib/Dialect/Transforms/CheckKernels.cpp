@@ -168,6 +168,8 @@ static LogicalResult checkVendorOp(Operation *op, const Chip &chip) {
   if (chip.vendor == Vendor::NVIDIA ? isAMD : isNVIDIA)
     return op->emitOpError() << "is for " << (isAMD ? "AMD" : "NVIDIA")
                              << " chips, but the target is " << nameOf(chip);
+  if (op->getName().getStringRef() == "nvgpu.tma.create.descriptor")
+    return verifyRunsOnHost(op);
   auto limited = isNVIDIA ? dyn_cast<NVVM::RequiresSMInterface>(op) : nullptr;
   if (!limited)
     return success();

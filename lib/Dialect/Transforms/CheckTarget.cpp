@@ -16,7 +16,7 @@ struct CheckTarget : kl::impl::KLCheckTargetPassBase<CheckTarget> {
   void runOnOperation() override {
     markAllAnalysesPreserved();
     FailureOr<Chips> chips = parseChips(targets, &getContext());
-    if (failed(chips))
+    if (failed(chips) || failed(checkLimits(getOperation())))
       return signalPassFailure();
 
     SmallVector<ConfigureOp> configurations;

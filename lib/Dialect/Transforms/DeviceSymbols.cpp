@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -107,6 +108,10 @@ static int64_t getSharedBytes(Operation *op) {
           return 0;
         return getPaddedBytes(global.getType(), {},
                               global.getAlignment().value_or(0));
+      })
+      .Case([](nvgpu::MBarrierCreateOp barriers) {
+        return getPaddedBytes(IntegerType::get(barriers.getContext(), 64),
+                              barriers.getType().getNumBarriers(), 0);
       })
       .Case([](gpu::AllReduceOp reduce) {
         return getPaddedBytes(reduce.getType(), allReduceScratchSlots, 0);

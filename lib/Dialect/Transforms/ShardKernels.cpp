@@ -179,7 +179,8 @@ struct ShardKernels : kl::impl::KLShardKernelsPassBase<ShardKernels> {
     dropLinkerHints(root);
     if (failed(verifyShardable(root)) || failed(resolveExports(root)))
       return signalPassFailure();
-    auto modules = llvm::to_vector(root.getOps<gpu::GPUModuleOp>());
+    auto modules = llvm::filter_to_vector(root.getOps<gpu::GPUModuleOp>(),
+                                          std::not_fn(isPrebuilt));
     SmallVector<DeviceReference> references = findDeviceReferences(root);
     std::string suffix = relocatable ? "_" + getModuleId(root) : "";
     legalizeDeviceNames(modules, suffix);

@@ -2,6 +2,7 @@
 
 #include "Steps.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 
@@ -156,29 +157,35 @@ static bool worksOnCPU(Function &callee) {
                               : name.starts_with(emulationPrefix);
 }
 
-Error klsim::replaceDeviceCalls(Body &body) {
+static Refusal refuse(CallInst &call, const Twine &what) {
+  Refusal refusal = {what.str(), call.getFunction()->getName().str()};
+  if (const DILocation *place = call.getDebugLoc()) {
+    refusal.file = place->getFilename();
+    refusal.line = place->getLine();
+    refusal.column = place->getColumn();
+  }
+  return refusal;
+}
+
+std::optional<Refusal> klsim::replaceDeviceCalls(Body &body) {
   SmallVector<CallInst *> calls;
   for (Instruction &instruction : instructions(body.function))
     if (auto *call = dyn_cast<CallInst>(&instruction))
       calls.push_back(call);
-  auto refuse = [&](const Twine &what) {
-    return createStringError("the simulator cannot run " + what + ", in '" +
-                             body.function->getName() + "'");
-  };
   for (CallInst *call : calls) {
     if (call->isInlineAsm())
-      return refuse("inline assembly");
+      return refuse(*call, "inline assembly");
     auto *callee = dyn_cast<Function>(call->getCalledOperand());
     if (!callee || !callee->isDeclaration())
       continue;
     Value *replacement = buildReplacement(body, *call, *callee);
     if (!replacement && !worksOnCPU(*callee))
-      return refuse("'" + callee->getName() + "'");
+      return refuse(*call, "'" + callee->getName() + "'");
     if (!replacement)
       continue;
     if (!call->use_empty())
       call->replaceAllUsesWith(replacement);
     call->eraseFromParent();
   }
-  return Error::success();
+  return std::nullopt;
 }

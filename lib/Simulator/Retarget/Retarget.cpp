@@ -125,13 +125,17 @@ static void chargeHelpers(MutableArrayRef<Body> bodies) {
     }
 }
 
-Error klsim::retarget(Module &module, const Chip &chip,
+std::optional<Refusal> klsim::retarget(Module &module, const Chip &chip,
                       const TargetMachine &cpu, StringRef imageSymbol,
                       bool hasChecks) {
   module.setTargetTriple(cpu.getTargetTriple());
   module.setDataLayout(cpu.createDataLayout());
   inlineCalls(module);
   eraseUnusedFunctions(module);
+  for (Function &function : module) {
+    expandAsyncCopies(function);
+    expandBufferAccesses(function);
+  }
   if (hasChecks)
     simplify(module);
   SmallVector<GlobalVariable *> variables;
@@ -157,8 +161,8 @@ Error klsim::retarget(Module &module, const Chip &chip,
 
   SiteTable sites(module);
   for (Body &body : bodies) {
-    if (Error error = replaceDeviceCalls(body))
-      return error;
+    if (std::optional<Refusal> refusal = replaceDeviceCalls(body))
+      return refusal;
     addYields(body);
     recordSites(body, sites);
     body.localBytes = moveVariablesToCPUStack(*body.function);
@@ -176,5 +180,5 @@ Error klsim::retarget(Module &module, const Chip &chip,
     if (body.isKernel)
       kernels.push_back(describeKernel(body, chip));
   defineImage(module, imageSymbol, chip, hasChecks, kernels, variables);
-  return Error::success();
+  return std::nullopt;
 }

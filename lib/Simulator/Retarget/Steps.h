@@ -74,11 +74,16 @@ inline size_t getOffset(unsigned registerIndex) {
 bool fitsWord(llvm::Type *type);
 llvm::Value *toWord(llvm::IRBuilder<> &b, llvm::Value *value);
 
+/// Rewrite asynchronous copies, and AMD's buffer instructions, as plain
+/// accesses that the checks can see.
+void expandAsyncCopies(llvm::Function &function);
+void expandBufferAccesses(llvm::Function &function);
+
 /// Has the runtime check each of the function's loads and stores.
 void addDeviceChecks(Body &body);
 
 /// Replaces the vendor's intrinsics and library calls.
-llvm::Error replaceDeviceCalls(Body &body);
+std::optional<Refusal> replaceDeviceCalls(Body &body);
 
 /// The CPU's form of a math library call or intrinsic, or null.
 llvm::Value *buildMathCall(llvm::IRBuilder<> &b, llvm::CallInst &call);

@@ -107,6 +107,9 @@ Status allocateHostShared(void **memory, size_t bytes);
 Status registerHostMemory(void *memory, size_t bytes, unsigned);
 Status release(void *memory);
 Status releaseOnStream(void *memory, StreamHandle *stream);
+Status copyRowsOnStream(char *target, size_t targetPitch, const char *source,
+                        size_t sourcePitch, size_t bytes, size_t rows, int,
+                        StreamHandle *stream);
 Status copy(void *target, const void *source, size_t bytes, int);
 Status copyOnStream(void *target, const void *source, size_t bytes, int,
                     StreamHandle *stream);

@@ -33,6 +33,7 @@ Word noteWarpSync(Word lanes);
 
 std::span<const Emulation> getPTXEmulations();
 std::span<const Emulation> getAMDEmulations();
+std::span<const Emulation> getAsyncCopyEmulations();
 std::span<const Emulation> getPrintfEmulations();
 
 } // namespace klsim

@@ -163,6 +163,19 @@ Status klsim::copyOnStream(void *target, const void *source, size_t bytes, int,
   });
 }
 
+Status klsim::copyRowsOnStream(char *target, size_t targetPitch,
+                               const char *source, size_t sourcePitch,
+                               size_t bytes, size_t rows, int direction,
+                               StreamHandle *handle) {
+  Status status = bytes > std::min(targetPitch, sourcePitch)
+                      ? Status::InvalidValue
+                      : Status::Success;
+  for (size_t row = 0; row < rows && status == Status::Success; ++row)
+    status = copyOnStream(target + (row * targetPitch),
+                          source + (row * sourcePitch), bytes, direction, handle);
+  return status;
+}
+
 Status klsim::fillOnStream(void *target, int byte, size_t bytes,
                            StreamHandle *handle) {
   return onStream(handle, [&](Stream &stream) {

@@ -25,6 +25,9 @@ constexpr StringLiteral sourceName = "kl.source_name";
 constexpr StringLiteral sourceType = "kl.source_type";
 /// On a device function or variable that something outside its image refers to.
 constexpr StringLiteral visible = "kl.visible";
+/// The `#gpu.object`s of a `gpu.module` that was a `gpu.binary`, and so only
+/// declares its kernels.
+constexpr StringLiteral objects = "kl.objects";
 /// Stands in for the body of a kernel that is being compiled elsewhere.
 constexpr StringLiteral staticSharedBytes = "kl.static_shared_bytes";
 } // namespace attr
@@ -74,6 +77,10 @@ private:
 
 /// The kernels of a `gpu.module`, in order.
 SmallVector<Kernel> getKernels(gpu::GPUModuleOp module);
+
+inline bool isPrebuilt(Operation *module) {
+  return module->hasAttr(attr::objects);
+}
 
 /// The C name of an exported kernel or variable, or null.
 StringAttr getExportName(Operation *symbol);

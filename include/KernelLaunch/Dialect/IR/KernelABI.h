@@ -31,6 +31,17 @@ std::optional<Storage> getVariableStorage(Operation *symbol);
 /// define.
 bool isExternalVariable(Operation *symbol);
 
+/// An unranked memref is passed as its rank and a descriptor with room for this
+/// many dims.
+constexpr int64_t maxPassedRank = 8;
+
+/// Whether `type` is a TMA descriptor, which is passed as a `CUtensorMap`.
+bool isTensorMap(Type type);
+
+/// The array of words that stands for an unranked memref or a TMA descriptor
+/// among parameters. Null for any other type.
+Type getPassedRecord(Type type);
+
 /// One parameter of the compiled kernel.
 struct KernelParameter {
   enum class Source : uint8_t {

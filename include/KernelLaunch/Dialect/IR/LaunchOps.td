@@ -124,6 +124,33 @@ def KL_OccupancyOp : KL_HostOp<"occupancy", [MemoryEffects<[MemRead<KL_Queue>]>]
   }];
 }
 
+def KL_GraphOp : KL_HostOp<"graph", [NoRegionArguments, NoTerminator, SingleBlock,
+    RecursiveMemoryEffects]> {
+  let summary = "Enqueue the same work again and again, as one graph";
+  let description = [{
+    Has the effect of its body. The first time, the body's work is captured as a
+    CUDA or HIP graph; from then on one call replays it. When a value from outside
+    the body has changed, the body runs again and the graph is brought up to date.
+
+    ```mlir
+    kl.graph stream(%s) {
+      %config = kl.configure grid(%n) block(256) stream(%s)
+      kl.launch @kernels::@first<<<%config>>>(%x) : (memref<?xf32>) -> ()
+      kl.launch @kernels::@second<<<%config>>>(%x) : (memref<?xf32>) -> ()
+    }
+    ```
+
+    Constraints: (C1) the body's only effects are those of `kl.launch`, `kl.memcpy`
+    and `kl.memset`; (C2) each is on the graph's stream, and a launch takes its
+    configuration straight from a `kl.configure`; (C3) no launch has a status;
+    (C4) the body uses no unranked memref from outside.
+  }];
+  let arguments = (ins KL_OptionalStream:$stream);
+  let regions = (region SizedRegion<1>:$region);
+  let assemblyFormat = "(`stream` `(` $stream^ `)`)? attr-dict-with-keyword $region";
+  let hasRegionVerifier = 1;
+}
+
 def KL_SynchronizeOp : KL_HostOp<"synchronize", [AttrSizedOperandSegments,
     DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
   let summary = "Wait for a stream, or for the whole device";

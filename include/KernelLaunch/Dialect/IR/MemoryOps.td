@@ -58,7 +58,7 @@ def KL_MemcpyOp : KL_QueueOp<"memcpy", [
     kl.memcpy %device, %host stream(%s) : memref<?xf32>, memref<?xf32>
     ```
 
-    Constraints: (C1) the shapes agree; (C2) both buffers are contiguous.
+    Constraints: (C1) the shapes agree; (C2) both buffers have strided layouts.
   }];
   let arguments = (ins
     Arg<AnyMemRef, "where to copy to", [MemWrite]>:$target,

@@ -43,6 +43,21 @@ def KL_StreamCreateOp : KL_QueueOp<"stream_create"> {
   let assemblyFormat = "attr-dict";
 }
 
+def KL_StreamFromPoolOp : KL_QueueOp<"stream_from_pool"> {
+  let summary = "Take a stream that needs no release";
+  let description = [{
+    The object keeps eight streams for each device, like those of
+    `kl.stream_create`, and hands them out in turn. Work on two of them may overlap,
+    but two results may also be one stream.
+
+    ```mlir
+    %s = kl.stream_from_pool
+    ```
+  }];
+  let results = (outs KL_Stream:$stream);
+  let assemblyFormat = "attr-dict";
+}
+
 def KL_StreamDestroyOp : KL_QueueOp<"stream_destroy"> {
   let summary = "Release a stream once its work is done, without waiting";
   let description = [{

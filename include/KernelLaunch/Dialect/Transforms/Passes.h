@@ -19,6 +19,13 @@ using Chips = SmallVector<const Chip *, 2>;
 /// Looks up chips as users name them; no name means sm_90.
 FailureOr<Chips> parseChips(ArrayRef<std::string> names, MLIRContext *context);
 
+/// Brackets in text, and regions, types and attributes, nest at most this deep.
+constexpr unsigned maxNesting = 256;
+
+/// Refuses IR so deep or large that it would exhaust the stack or take hours.
+/// It need not be verified.
+LogicalResult checkLimits(Operation *root);
+
 /// The byte that a constant repeats, if it is nothing else.
 std::optional<uint8_t> getRepeatedByte(Value value);
 

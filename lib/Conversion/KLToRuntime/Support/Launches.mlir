@@ -1,82 +1,12 @@
-// Functions that lowered host code calls. A module gets only those that it
-// needs. `gpuRuntime` stands for the runtime's prefix, `cuda` or `hip`.
+// Registering and launching kernels.
 
-llvm.func @gpuRuntimeGetErrorString(i32) -> !llvm.ptr
 llvm.func @gpuRuntimeGetDevice(!llvm.ptr) -> i32
 llvm.func @gpuRuntimeDeviceGetAttribute(!llvm.ptr, i32, i32) -> i32
 llvm.func @gpuRuntimeFuncGetAttributes(!llvm.ptr, !llvm.ptr) -> i32
 llvm.func @gpuRuntimeFuncSetAttribute(!llvm.ptr, i32, i32) -> i32
-llvm.func @gpuRuntimeHostRegister(!llvm.ptr, i64, i32) -> i32
-llvm.func @gpuRuntimeHostUnregister(!llvm.ptr) -> i32
 llvm.func @gpuRuntimeLaunchKernelExC(!llvm.ptr, !llvm.ptr, !llvm.ptr) -> i32
 llvm.func @__gpuRuntimeRegisterFunction(!llvm.ptr, !llvm.ptr, !llvm.ptr,
     !llvm.ptr, i32, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr)
-llvm.func @abort()
-llvm.func @dprintf(i32, !llvm.ptr, ...) -> i32
-llvm.func @exit(i32)
-llvm.func @fflush(!llvm.ptr) -> i32
-llvm.func @strlen(!llvm.ptr) -> i64
-
-llvm.mlir.global private constant @kl.error_format(
-    "%s: error: %s%s%s%s failed: %s (error %d)\0A\00")
-llvm.mlir.global private constant @kl.of_kernel(" of '\00")
-llvm.mlir.global private constant @kl.no_driver(
-    "no GPU driver was found, or it is older than the runtime\00")
-
-// The default handler, which a program may replace.
-llvm.func weak @kl_on_error(%operation: !llvm.ptr, %kernel: !llvm.ptr,
-    %location: !llvm.ptr, %code: i32, %message: !llvm.ptr) {
-  %null = llvm.mlir.zero : !llvm.ptr
-  %one = llvm.mlir.constant(1 : i32) : i32
-  %stderr = llvm.mlir.constant(2 : i32) : i32
-  %format = llvm.mlir.addressof @kl.error_format : !llvm.ptr
-  %of = llvm.mlir.addressof @kl.of_kernel : !llvm.ptr
-  %quote = llvm.getelementptr %of[4] : (!llvm.ptr) -> !llvm.ptr, i8
-  %empty = llvm.getelementptr %of[5] : (!llvm.ptr) -> !llvm.ptr, i8
-  %letter = llvm.load %kernel : !llvm.ptr -> i8
-  %nul = llvm.mlir.constant(0 : i8) : i8
-  %named = llvm.icmp "ne" %letter, %nul : i8
-  %open = llvm.select %named, %of, %empty : i1, !llvm.ptr
-  %close = llvm.select %named, %quote, %empty : i1, !llvm.ptr
-  %flushed = llvm.call @fflush(%null) : (!llvm.ptr) -> i32
-  %written = llvm.call @dprintf(%stderr, %format, %location, %operation, %open,
-      %kernel, %close, %message, %code) vararg(!llvm.func<i32 (i32, ptr, ...)>)
-      : (i32, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr,
-         !llvm.ptr, i32) -> i32
-  llvm.call @exit(%one) : (i32) -> ()
-  llvm.unreachable
-}
-
-// A site is three strings in a row: the operation, the kernel and the location.
-llvm.func internal @kl.fail(%site: !llvm.ptr, %code: i32, %message: !llvm.ptr) {
-  %first = llvm.call @strlen(%site) : (!llvm.ptr) -> i64
-  %kernel = llvm.getelementptr %site[1, %first]
-      : (!llvm.ptr, i64) -> !llvm.ptr, !llvm.array<1 x i8>
-  %second = llvm.call @strlen(%kernel) : (!llvm.ptr) -> i64
-  %location = llvm.getelementptr %kernel[1, %second]
-      : (!llvm.ptr, i64) -> !llvm.ptr, !llvm.array<1 x i8>
-  llvm.call @kl_on_error(%site, %kernel, %location, %code, %message)
-      : (!llvm.ptr, !llvm.ptr, !llvm.ptr, i32, !llvm.ptr) -> ()
-  llvm.call @abort() : () -> ()
-  llvm.unreachable
-}
-
-llvm.func internal @kl.check(%status: i32, %site: !llvm.ptr) {
-  %success = llvm.mlir.constant(0 : i32) : i32
-  %ok = llvm.icmp "eq" %status, %success : i32
-  llvm.cond_br %ok, ^done, ^failed
-^done:
-  llvm.return
-^failed:
-  // The runtime's own text blames the version of a driver that is not there.
-  %insufficient_driver = llvm.mlir.constant(35 : i32) : i32
-  %no_driver = llvm.icmp "eq" %status, %insufficient_driver : i32
-  %ours = llvm.mlir.addressof @kl.no_driver : !llvm.ptr
-  %theirs = llvm.call @gpuRuntimeGetErrorString(%status) : (i32) -> !llvm.ptr
-  %message = llvm.select %no_driver, %ours, %theirs : i1, !llvm.ptr
-  llvm.call @kl.fail(%site, %status, %message) : (!llvm.ptr, i32, !llvm.ptr) -> ()
-  llvm.unreachable
-}
 
 llvm.func internal @kl.register_kernel(%image: !llvm.ptr, %kernel: !llvm.ptr,
     %name: !llvm.ptr) {
@@ -87,50 +17,6 @@ llvm.func internal @kl.register_kernel(%image: !llvm.ptr, %kernel: !llvm.ptr,
       : (!llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, i32, !llvm.ptr, !llvm.ptr,
          !llvm.ptr, !llvm.ptr, !llvm.ptr) -> ()
   llvm.return
-}
-
-// Registers or unregisters the bytes from a memref's first element to its last.
-llvm.func internal @kl.change_registration(%rank: i64, %descriptor: !llvm.ptr,
-    %element_bytes: i64, %registers: i1) -> i32 {
-  %zero = llvm.mlir.constant(0 : i64) : i64
-  %one = llvm.mlir.constant(1 : i64) : i64
-  %success = llvm.mlir.constant(0 : i32) : i32
-  %data_at = llvm.getelementptr %descriptor[1] : (!llvm.ptr) -> !llvm.ptr, i64
-  %offset_at = llvm.getelementptr %descriptor[2] : (!llvm.ptr) -> !llvm.ptr, i64
-  %sizes = llvm.getelementptr %descriptor[3] : (!llvm.ptr) -> !llvm.ptr, i64
-  %strides = llvm.getelementptr %sizes[%rank] : (!llvm.ptr, i64) -> !llvm.ptr, i64
-  llvm.br ^dims(%zero, %one : i64, i64)
-^dims(%dim: i64, %span: i64):
-  %more = llvm.icmp "ult" %dim, %rank : i64
-  llvm.cond_br %more, ^widen, ^measured
-^widen:
-  %size_at = llvm.getelementptr %sizes[%dim] : (!llvm.ptr, i64) -> !llvm.ptr, i64
-  %stride_at = llvm.getelementptr %strides[%dim] : (!llvm.ptr, i64) -> !llvm.ptr, i64
-  %size = llvm.load %size_at : !llvm.ptr -> i64
-  %stride = llvm.load %stride_at : !llvm.ptr -> i64
-  %last = llvm.sub %size, %one : i64
-  %reach = llvm.mul %last, %stride : i64
-  %wider = llvm.add %span, %reach : i64
-  %next = llvm.add %dim, %one : i64
-  %is_empty = llvm.icmp "eq" %size, %zero : i64
-  llvm.cond_br %is_empty, ^done(%success : i32), ^dims(%next, %wider : i64, i64)
-^measured:
-  %data = llvm.load %data_at : !llvm.ptr -> !llvm.ptr
-  %offset = llvm.load %offset_at : !llvm.ptr -> i64
-  %skipped = llvm.mul %offset, %element_bytes : i64
-  %first = llvm.getelementptr %data[%skipped] : (!llvm.ptr, i64) -> !llvm.ptr, i8
-  llvm.cond_br %registers, ^register, ^unregister
-^register:
-  %bytes = llvm.mul %span, %element_bytes : i64
-  %no_flags = llvm.mlir.constant(0 : i32) : i32
-  %registered = llvm.call @gpuRuntimeHostRegister(%first, %bytes, %no_flags)
-      : (!llvm.ptr, i64, i32) -> i32
-  llvm.br ^done(%registered : i32)
-^unregister:
-  %unregistered = llvm.call @gpuRuntimeHostUnregister(%first) : (!llvm.ptr) -> i32
-  llvm.br ^done(%unregistered : i32)
-^done(%status: i32):
-  llvm.return %status : i32
 }
 
 // The kernels and devices that have opted in: a hash set that only grows, so it

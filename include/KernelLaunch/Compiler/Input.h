@@ -1,0 +1,29 @@
+// Reads IR as people bring it.
+
+#ifndef KERNELLAUNCH_COMPILER_INPUT_H
+#define KERNELLAUNCH_COMPILER_INPUT_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace mlir::kl {
+
+/// `-` is standard input. Null after an error.
+std::unique_ptr<llvm::MemoryBuffer> readInput(StringRef path,
+                                              MLIRContext *context);
+
+std::unique_ptr<llvm::MemoryBuffer>
+dropByteOrderMark(std::unique_ptr<llvm::MemoryBuffer> source);
+
+/// Refuses text that would overflow the parser's stack.
+LogicalResult checkNesting(llvm::MemoryBufferRef source, MLIRContext *context);
+
+/// Parses the main file of `sources` within our limits, and marks its modules
+/// as containers. It does not verify.
+OwningOpRef<ModuleOp>
+parseInput(const std::shared_ptr<llvm::SourceMgr> &sources,
+           MLIRContext *context);
+
+} // namespace mlir::kl
+
+#endif
