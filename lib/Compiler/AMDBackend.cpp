@@ -6,7 +6,8 @@
 #include "KernelLaunch/Conversion/Passes.h"
 #include "Prebuilt.h"
 #include "lld/Common/Driver.h"
-#include "llvm/IR/Constants.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 
 #include <mutex>
 
@@ -74,6 +75,43 @@ static void moveVariablesToGlobalMemory(llvm::Module &module) {
   }
 }
 
+/// Routes the C heap to the device library's, as HIP's headers do.
+static void defineHeapFunctions(llvm::Module &module) {
+  llvm::IRBuilder<> b(module.getContext());
+  auto begin = [&](StringRef name, llvm::Type *result,
+                   llvm::Type *parameter) -> llvm::Value * {
+    llvm::Function *function = module.getFunction(name);
+    if (!function || !function->isDeclaration() ||
+        function->getFunctionType() !=
+            llvm::FunctionType::get(result, parameter, false))
+      return nullptr;
+    b.SetInsertPoint(llvm::BasicBlock::Create(b.getContext(), "", function));
+    return function->getArg(0);
+  };
+  llvm::Type *word = b.getInt64Ty();
+  if (llvm::Value *bytes = begin("malloc", b.getPtrTy(), word))
+    b.CreateRet(b.CreateIntToPtr(
+        b.CreateCall(module.getOrInsertFunction("__ockl_dm_alloc", word, word),
+                     bytes),
+        b.getPtrTy()));
+  if (llvm::Value *memory = begin("free", b.getVoidTy(), b.getPtrTy())) {
+    b.CreateCall(
+        module.getOrInsertFunction("__ockl_dm_dealloc", b.getVoidTy(), word),
+        b.CreatePtrToInt(memory, word));
+    b.CreateRetVoid();
+  }
+}
+
+/// On gfx11, a trap that ends its block makes LLVM 22 leave the later blocks'
+/// pseudo-instructions unexpanded.
+static void followTrapsWithNop(llvm::Module &module) {
+  if (llvm::Function *trap = module.getFunction("llvm.trap"))
+    for (llvm::User *call : trap->users()) {
+      llvm::IRBuilder<> b(cast<llvm::Instruction>(call)->getNextNode());
+      b.CreateIntrinsic(llvm::Intrinsic::amdgcn_s_nop, {b.getInt16(0)});
+    }
+}
+
 /// Libraries from before ROCm 6 build the grid barrier on hardware that the
 /// runtime sets up only for older chips.
 static LogicalResult verifyGridBarrier(CodeGen &code, const Chip &chip) {
@@ -138,6 +176,7 @@ public:
     code.internalize();
     moveVariablesToGlobalMemory(code.getModule());
     code.optimize(llvm::OptimizationLevel::O3);
+    followTrapsWithNop(code.getModule());
     if (failed(verifyGridBarrier(code, chip)))
       return failure();
     if (output != Output::Object)
@@ -160,6 +199,7 @@ public:
 
 private:
   LogicalResult linkROCm(CodeGen &code, const Chip &chip) const {
+    defineHeapFunctions(code.getModule());
     for (StringRef library : {"ocml", "ockl"}) {
       if (code.callsUndefined(("__" + library + "_").str()) &&
           !folder.empty() &&

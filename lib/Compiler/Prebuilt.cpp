@@ -62,6 +62,7 @@ gpu::ObjectAttr mlir::kl::findObject(gpu::GPUModuleOp shard, const Chip &chip,
              "make it with format=llvm";
   else
     error << "the binary has no object that " << nameOf(chip)
-          << " can run; target a chip that it was made for";
+          << " can run; target a chip that it was made for"
+          << (chip.vendor == Vendor::AMD ? ", in a format other than isa" : "");
   return {};
 }

@@ -29,7 +29,7 @@ kl_add_mlir_library(KLConversion
   KLToGPU/KLToGPU.cpp
   KLToNVVM/GridBarrier.cpp
   KLToNVVM/KLToNVVM.cpp
-  KLToNVVM/NVGPU.cpp
+  KLToNVVM/TensorCores.cpp
   KLToROCDL/BuildShuffle.cpp
   KLToROCDL/KLToROCDL.cpp
   KLToROCDL/PlanMoves.cpp

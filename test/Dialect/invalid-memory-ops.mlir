@@ -18,9 +18,9 @@ func.func @memcpy_c1(%x: memref<4xf32>, %y: memref<5xf32>) {
   return
 }
 
-func.func @memcpy_c2(%x: memref<4xf32>, %y: memref<4xf32, strided<[2]>>) {
-  // expected-error @+1 {{needs contiguous buffers, got 'memref<4xf32, strided<[2]>>'}}
-  kl.memcpy %x, %y : memref<4xf32>, memref<4xf32, strided<[2]>>
+func.func @memcpy_c2(%x: memref<4xf32>, %y: memref<4xf32, affine_map<(i) -> (i floordiv 2)>>) {
+  // expected-error @+1 {{needs a strided layout, got}}
+  kl.memcpy %x, %y : memref<4xf32>, memref<4xf32, affine_map<(i) -> (i floordiv 2)>>
   return
 }
 

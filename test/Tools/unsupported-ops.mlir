@@ -2,8 +2,12 @@
 // RUN: %each_fails %s kl-compile --target=gfx942 | FileCheck %s -DCHIP=gfx942
 // RUN: %each_fails %s kl-opt --kl-lower | FileCheck %s -DCHIP=sm_90
 
-// CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'gpu.binary' op is not supported
-gpu.binary @ready [#gpu.object<#nvvm.target, "">]
+// CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: the binary has no object that [[CHIP]] can run
+gpu.binary @ready [#gpu.object<#nvvm.target<chip = "sm_100">, "">]
+func.func @launches(%n: index) {
+  gpu.launch_func @ready::@kernel blocks in (%n, %n, %n) threads in (%n, %n, %n)
+  return
+}
 
 // -----
 

@@ -9,8 +9,8 @@ gpu.module @kernels {
 // -----
 
 gpu.module @kernels {
-  // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: kernel 'unranked': argument 0 is 'memref<*xf32>', which cannot be passed to a kernel
-  gpu.func @unranked(%x: memref<*xf32>) kernel { gpu.return }
+  // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: kernel 'unranked': argument 0 is 'memref<*xf32, 3>', but the host cannot pass workgroup or private memory
+  gpu.func @unranked(%x: memref<*xf32, 3>) kernel { gpu.return }
 }
 
 // -----

@@ -83,22 +83,10 @@ func.func @upstream_shuffle(%v: i32) {
 // -----
 
 gpu.module @kernels {
-  gpu.func @copies(%x: memref<4xf32>, %y: memref<4xf32>) kernel {
-    %unranked = memref.cast %x : memref<4xf32> to memref<*xf32>
-    %also = memref.cast %y : memref<4xf32> to memref<*xf32>
-    // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'memref.copy' op needs ranked buffers in device code
-    memref.copy %unranked, %also : memref<*xf32> to memref<*xf32>
-    gpu.return
-  }
-}
-
-// -----
-
-gpu.module @kernels {
-  gpu.func @narrows(%x: f32, %y: memref<f16>) kernel {
-    // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'arith.truncf' op can round only to_nearest_even, not upward
-    %half = arith.truncf %x upward : f32 to f16
-    memref.store %half, %y[] : memref<f16>
+  gpu.func @narrows(%x: f32, %y: memref<f8E5M2>) kernel {
+    // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'arith.truncf' op can round only to_nearest_even for 'f8E5M2'
+    %narrow = arith.truncf %x upward : f32 to f8E5M2
+    memref.store %narrow, %y[] : memref<f8E5M2>
     gpu.return
   }
 }

@@ -1,9 +1,12 @@
-// A `gpu.binary` says nothing of its kernels, so their launches describe them.
+// A `gpu.binary` need not list its kernels, so their launches describe them.
 
 #include "Import.h"
 #include "mlir/Conversion/GPUCommon/GPUCommonPass.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Object/ObjectFile.h"
 
 using namespace mlir;
 using namespace mlir::kl;
@@ -24,22 +27,83 @@ static ArrayAttr getCandidates(gpu::BinaryOp op) {
   return ArrayAttr::get(op.getContext(), chosen);
 }
 
-/// From the objects' own table if they have one, and else as upstream passes
-/// the arguments of `launch`. Null if it could not.
-static Type getSignature(ArrayAttr objects, gpu::LaunchFuncOp launch) {
+static std::optional<size_t> countInBitcode(StringRef bitcode, StringRef name) {
+  llvm::LLVMContext context;
+  auto module = llvm::expectedToOptional(
+      llvm::getLazyBitcodeModule({bitcode, ""}, context));
+  llvm::Function *kernel = module ? (*module)->getFunction(name) : nullptr;
+  return kernel ? std::optional(kernel->arg_size()) : std::nullopt;
+}
+
+/// A kernel's `.nv.info` section is a list of records: a format, a tag, and two
+/// bytes that are a value or, in format 4, the size of what follows.
+static std::optional<size_t> countInCubin(StringRef bytes, StringRef name) {
+  constexpr char sizedFormat = 4;
+  constexpr char parameterTags[] = {0x17, 0x45};
+  // The reader needs it aligned.
+  auto cubin = llvm::MemoryBuffer::getMemBufferCopy(bytes);
+  auto file = llvm::expectedToOptional(
+      llvm::object::ObjectFile::createELFObjectFile(*cubin));
+  if (!file)
+    return std::nullopt;
+  for (llvm::object::SectionRef section : (*file)->sections()) {
+    if (llvm::expectedToOptional(section.getName()) != (".nv.info." + name).str())
+      continue;
+    size_t count = 0;
+    for (StringRef rest = llvm::expectedToOptional(section.getContents()).value_or("");
+         rest.size() >= 4;) {
+      count += llvm::is_contained(parameterTags, rest[1]);
+      rest = rest.substr(4 + (rest[0] == sizedFormat
+                                  ? llvm::support::endian::read16le(rest.data() + 2)
+                                  : 0));
+    }
+    return count;
+  }
+  return std::nullopt;
+}
+
+/// How many parameters the kernel `name` has, unless `object` hides that.
+static std::optional<size_t> countParameters(gpu::ObjectAttr object,
+                                             StringAttr name) {
+  if (gpu::KernelTableAttr table = object.getKernels())
+    if (gpu::KernelMetadataAttr kernel = table.lookup(name))
+      if (auto type = dyn_cast<LLVM::LLVMFunctionType>(kernel.getFunctionType()))
+        return type.getNumParams();
+  StringRef bytes = object.getObject();
+  if (object.getFormat() == gpu::CompilationTarget::Offload)
+    return countInBitcode(bytes, name);
+  if (size_t entry = bytes.find((".entry " + name.getValue() + "(").str());
+      entry != StringRef::npos)
+    return bytes.slice(entry, bytes.find(')', entry)).count(".param");
+  return countInCubin(bytes.substr(bytes.find("\177ELF")), name);
+}
+
+/// Upstream passes a memref as its descriptor or, by an option that leaves no
+/// mark, as a bare pointer. The number of parameters tells which.
+static FailureOr<Type> getSignature(ArrayAttr objects, gpu::LaunchFuncOp launch) {
+  std::optional<size_t> count;
   for (auto object : objects.getAsRange<gpu::ObjectAttr>())
-    if (gpu::KernelTableAttr table = object.getKernels())
-      if (gpu::KernelMetadataAttr kernel = table.lookup(launch.getKernelName());
-          kernel && isa<LLVM::LLVMFunctionType>(kernel.getFunctionType()))
-        return kernel.getFunctionType();
+    count = count ? count : countParameters(object, launch.getKernelName());
+  TypeRange arguments = launch.getKernelOperands().getTypes();
+  auto buffers = llvm::make_filter_range(arguments, llvm::IsaPred<BaseMemRefType>);
+  if (!count && !buffers.empty() && llvm::all_of(buffers, [](Type type) {
+        return cast<BaseMemRefType>(type).hasStaticShape();
+      }))
+    return launch.emitOpError()
+           << "cannot tell how the binary takes a memref: " << launch.getKernel()
+           << " is absent or compressed; pass pointers, or use format=bin";
+
   LLVMTypeConverter converter(launch.getContext());
   populateGpuMemorySpaceAttributeConversions(
       converter, [](gpu::AddressSpace) { return 0U; });
-  TypeRange arguments = launch.getKernelOperands().getTypes();
   TypeConverter::SignatureConversion conversion(arguments.size());
-  return converter.convertFunctionSignature(
+  auto type = cast_if_present<LLVM::LLVMFunctionType>(converter.convertFunctionSignature(
       FunctionType::get(launch.getContext(), arguments, {}),
-      /*isVariadic=*/false, /*useBarePtrCallConv=*/false, conversion);
+      /*isVariadic=*/false, /*useBarePtrCallConv=*/count == arguments.size(),
+      conversion));
+  if (!type || type.getNumParams() != count.value_or(type.getNumParams()))
+    return launch.emitOpError("has arguments that do not suit the binary's kernel");
+  return Type(type);
 }
 
 LogicalResult mlir::kl::importBinaries(ModuleOp module) {
@@ -59,13 +123,13 @@ LogicalResult mlir::kl::importBinaries(ModuleOp module) {
     if (!owner || !isPrebuilt(owner) ||
         symbols.lookupSymbolIn(owner, launch.getKernelName()))
       return WalkResult::advance();
-    Type type =
+    FailureOr<Type> type =
         getSignature(owner->getAttrOfType<ArrayAttr>(attr::objects), launch);
-    if (!type)
-      return launch.emitOpError("has an argument that cannot be lowered");
+    if (failed(type))
+      return WalkResult::interrupt();
     OpBuilder b(module.getContext());
     auto kernel = LLVM::LLVMFuncOp::create(b, owner->getLoc(),
-                                           launch.getKernelName(), type);
+                                           launch.getKernelName(), *type);
     kernel->setAttr(gpu::GPUDialect::getKernelFuncAttrName(), b.getUnitAttr());
     symbols.getSymbolTable(owner).insert(kernel);
     return WalkResult::advance();

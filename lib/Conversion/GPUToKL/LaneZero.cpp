@@ -56,8 +56,8 @@ LogicalResult mlir::kl::importLaneZeroRegion(gpu::WarpExecuteOnLane0Op op) {
   OpBuilder b(op);
   synchronize(op.getLoc(), b, op);
   RewritePatternSet patterns(op.getContext());
-  vector::populateWarpExecuteOnLane0OpToScfForPattern(patterns,
-                                                      {allocate, synchronize});
+  vector::WarpExecuteOnLane0LoweringOptions options = {allocate, synchronize};
+  vector::populateWarpExecuteOnLane0OpToScfForPattern(patterns, options);
   GreedyRewriteConfig config;
   config.setStrictness(GreedyRewriteStrictness::ExistingOps);
   return applyOpPatternsGreedily({op}, std::move(patterns), config);

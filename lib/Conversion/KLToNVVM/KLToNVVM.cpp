@@ -1,10 +1,9 @@
 #include "../KLToDevice/DeviceTarget.h"
 #include "GridBarrier.h"
 #include "KernelLaunch/Conversion/Passes.h"
-#include "NVGPU.h"
+#include "TensorCores.h"
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
-#include "mlir/Conversion/NVGPUToNVVM/NVGPUToNVVM.h"
 #include "mlir/Conversion/NVVMToLLVM/NVVMToLLVM.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 
@@ -229,9 +228,7 @@ public:
                    ConversionTarget &target) const final {
     populateGpuToNVVMConversionPatterns(converter, patterns,
                                         mathLibraryBenefit);
-    populateGpuWMMAToNVVMConversionPatterns(converter, patterns);
-    if (patterns.getContext()->getLoadedDialect("nvgpu"))
-      populateNVGPUToNVVMConversionPatterns(converter, patterns);
+    addTensorCorePatterns(converter, patterns);
     populateNVVMToLLVMConversionPatterns(patterns);
     target.addDynamicallyLegalDialect<NVVM::NVVMDialect>([](Operation *op) {
       auto inlinePTX = dyn_cast<NVVM::BasicPtxBuilderInterface>(op);

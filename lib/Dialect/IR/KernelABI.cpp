@@ -287,7 +287,10 @@ static FailureOr<KernelParameters> matchUpstreamLayout(Kernel kernel,
   for (auto [parameter, type] : llvm::zip_equal(*parameters, expected)) {
     Type given = parameter.source == Pointee ? arguments[parameter.argument]
                                              : parameter.getPassedType();
-    if (!lowersTo(given, type))
+    // Upstream's `index-bitwidth=32`.
+    if (given.isIndex() && type.isInteger(32))
+      parameter.storage = selfAligned(32);
+    else if (!lowersTo(given, type))
       return emitError() << "passes " << given << " for argument "
                          << parameter.argument << ", but the kernel takes "
                          << type;
