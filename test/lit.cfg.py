@@ -53,6 +53,11 @@ config.environment.update(
     PATH=path, CUDA_ROOT=str(cuda), ROCM_PATH=str(rocm), PYTHONDONTWRITEBYTECODE="1"
 )
 
+# Tests share a cache, which starts empty.
+cache = Path(config.test_exec_root).resolve() / "cache"
+shutil.rmtree(cache, ignore_errors=True)
+config.environment["XDG_CACHE_HOME"] = str(cache)
+
 features = {
     "cuda": (cuda / "bin/nvcc").exists() and (cuda / "lib64/libcudart.so").exists(),
     "cuobjdump": shutil.which("cuobjdump", path=path),

@@ -151,9 +151,7 @@ void keepOptions() {}
 namespace {
 class AMDBackend : public Backend {
 public:
-  explicit AMDBackend(const CompileOptions &options)
-      : libraries(options.deviceLibraries),
-        hasLineTables(options.hasLineTables) {}
+  using Backend::Backend;
 
   FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip,
                                 Output output) const final {
@@ -164,9 +162,9 @@ public:
       if (!isBitcode(object))
         return DeviceCode{.chip = &chip, .binary = object.getObject().str()};
     }
-    CodeGen code(shard);
-    if (failed(translateDevice(code, chip, {.hasLineTables = hasLineTables})) ||
-        failed(code.linkLibraries(libraries)) || failed(linkROCm(code, chip)))
+    CodeGen code(shard, options.timer);
+    if (failed(translateDevice(code, chip, {.hasLineTables = options.hasLineTables})) ||
+        failed(code.linkLibraries(options.deviceLibraries)) || failed(linkROCm(code, chip)))
       return failure();
     // gfx1250 exists only from version 6.
     code.getModule().setModuleFlag(
@@ -186,6 +184,7 @@ public:
         code.emit(llvm::CodeGenFileType::ObjectFile);
     if (failed(object))
       return failure();
+    TimingScope timing = options.time("Link code objects");
     llvm::Expected<std::string> linked =
         convertThroughFiles(std::move(*object), "o", linkCodeObject);
     if (!linked)
@@ -218,8 +217,6 @@ private:
     });
   }
 
-  std::vector<std::string> libraries;
-  bool hasLineTables;
   std::string folder = findToolkit(Vendor::AMD).deviceLibrary;
 };
 } // namespace

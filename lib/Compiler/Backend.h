@@ -22,7 +22,14 @@ struct DeviceCode {
 /// Its functions are called from many threads at once.
 class Backend {
 public:
+  explicit Backend(const CompileOptions &options) : options(options) {}
   virtual ~Backend() = default;
+
+  /// Whether every location in a shard affects its code.
+  virtual bool showsLocations() const { return options.hasLineTables; }
+
+  /// What else the code depends on, besides the shard's contents and the options.
+  virtual std::string describe(gpu::GPUModuleOp shard) const { return {}; }
 
   /// Lowers and compiles `shard`. For `Output::Object`, makes what `link`
   /// needs.
@@ -31,6 +38,9 @@ public:
 
   /// The image of one shard, from its code for each chip.
   virtual std::string link(MutableArrayRef<DeviceCode> codes) const = 0;
+
+protected:
+  const CompileOptions &options;
 };
 
 // Each is null after an error in the options.

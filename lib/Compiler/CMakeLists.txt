@@ -2,14 +2,17 @@ kl_embed_text(BFloat.ll)
 
 kl_add_mlir_library(KLCompiler
   AMDBackend.cpp
+  AttachImages.cpp
   Backend.cpp
   Blame.cpp
+  Cache.cpp
   CodeGen.cpp
   Compiler.cpp
   Containers.cpp
   External.cpp
   Header.cpp
   HostCode.cpp
+  HostEntry.cpp
   ImageBuilder.cpp
   Input.cpp
   LargeData.cpp
@@ -25,6 +28,6 @@ kl_add_mlir_library(KLCompiler
        MLIRBuiltinToLLVMIRTranslation MLIRGPUToLLVMIRTranslation
        MLIRLinalgDialect MLIRLLVMToLLVMIRTranslation MLIRNVVMToLLVMIRTranslation
        MLIRROCDLToLLVMIRTranslation)
-# See keepOptions in AMDBackend.cpp.
-target_link_options(KLCompiler INTERFACE
+# See describeCompiler in Cache.cpp, and keepOptions in AMDBackend.cpp.
+target_link_options(KLCompiler INTERFACE LINKER:--build-id
   LINKER:--wrap=_ZN4llvm2cl25ResetAllOptionOccurrencesEv)

@@ -71,7 +71,8 @@ mlir::kl::createTargetMachine(const llvm::Triple &triple, StringRef processor,
                                   llvm::Reloc::PIC_, std::nullopt, level));
 }
 
-CodeGen::CodeGen(Operation *source) : source(source) {
+CodeGen::CodeGen(Operation *source, Timer parent)
+    : source(source), timer(parent.nest(isa<ModuleOp>(source) ? "Host code" : "Device code")) {
   context.setDiscardValueNames(true);
   context.setDiagnosticHandlerCallBack(
       [](const llvm::DiagnosticInfo *info, void *opaque) {
@@ -99,6 +100,7 @@ InFlightDiagnostic CodeGen::report(StringRef message) const {
 
 LogicalResult
 CodeGen::translate(std::unique_ptr<llvm::TargetMachine> targetMachine) {
+  TimingScope timing = time("Translate to LLVM IR");
   machine = std::move(targetMachine);
   // Translation takes default alignments from these.
   Builder b(source->getContext());
@@ -138,6 +140,7 @@ CodeGen::readBitcode(StringRef bitcode,
 }
 
 LogicalResult CodeGen::linkLibrary(StringRef path) {
+  TimingScope timing = time("Link libraries");
   llvm::SMDiagnostic problem;
   std::unique_ptr<llvm::Module> library =
       llvm::getLazyIRFileModule(path, problem, context);
@@ -211,6 +214,7 @@ CodeGen::verifyResolved(function_ref<std::string(StringRef)> explain) {
 }
 
 void CodeGen::optimize(llvm::OptimizationLevel level) {
+  TimingScope timing = time("Optimise");
   llvm::PipelineTuningOptions tuning;
   tuning.SLPVectorization = true;
   llvm::PassBuilder builder(machine.get(), tuning);
@@ -227,26 +231,6 @@ void CodeGen::optimize(llvm::OptimizationLevel level) {
 }
 
 namespace {
-/// As the last pass, it runs after every function has been emitted and before
-/// the assembly printer's finalisation emits the variables.
-struct BeforeGlobals : llvm::ModulePass {
-  static inline char id = 0;
-
-  explicit BeforeGlobals(function_ref<void()> action)
-      : ModulePass(id), action(action) {}
-
-  void getAnalysisUsage(llvm::AnalysisUsage &usage) const override {
-    usage.setPreservesAll();
-  }
-
-  bool runOnModule(llvm::Module &) override {
-    action();
-    return false;
-  }
-
-  function_ref<void()> action;
-};
-
 /// Saves copying an object, which may be as large as a model.
 class StringFile : public llvm::raw_pwrite_stream {
 public:
@@ -287,24 +271,19 @@ static void defineBFloatRounding(llvm::Module &module) {
   llvm::Linker::linkModules(module, std::move(library));
 }
 
-FailureOr<std::string> CodeGen::emit(llvm::CodeGenFileType type,
-                                     function_ref<void()> beforeGlobals) {
+FailureOr<std::string> CodeGen::emit(llvm::CodeGenFileType type) {
+  TimingScope timing = time("Generate code");
   if (!module->getTargetTriple().isGPU())
     defineBFloatRounding(*module);
   std::string bytes;
+  // Growing would copy. Room that goes unused costs no memory.
+  bytes.reserve(2 * data.getBytes());
   {
-    auto finish = [&] {
-      if (beforeGlobals)
-        beforeGlobals();
-      // Growing would copy. Room that goes unused costs no memory.
-      bytes.reserve(2 * data.getBytes());
-    };
     StringFile stream(bytes);
     llvm::legacy::PassManager passes;
     passes.add(
         new llvm::TargetLibraryInfoWrapperPass(module->getTargetTriple()));
     machine->addPassesToEmitFile(passes, stream, nullptr, type);
-    passes.add(new BeforeGlobals(finish));
     passes.run(*module);
   }
   if (hasError)

@@ -5,6 +5,7 @@
 
 #include "LargeData.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/Support/Timing.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/OptimizationLevel.h"
 #include "llvm/Target/TargetMachine.h"
@@ -29,7 +30,9 @@ void addLineTables(Operation *module);
 /// the function of `source` that they name.
 class CodeGen {
 public:
-  explicit CodeGen(Operation *source);
+  CodeGen(Operation *source, Timer parent);
+
+  TimingScope time(const char *stage) { return timer.nest(stage); }
 
   LogicalResult translate(std::unique_ptr<llvm::TargetMachine> targetMachine);
 
@@ -54,11 +57,8 @@ public:
 
   void optimize(llvm::OptimizationLevel level);
 
-  /// `beforeGlobals` runs once functions are compiled, and may still set the
-  /// values of global variables. Assembly lacks `getData` unless that was
-  /// spelled out.
-  FailureOr<std::string> emit(llvm::CodeGenFileType type,
-                              function_ref<void()> beforeGlobals = {});
+  /// Assembly lacks `getData` unless that was spelled out.
+  FailureOr<std::string> emit(llvm::CodeGenFileType type);
 
   std::string print();
   std::string getBitcode();
@@ -76,6 +76,7 @@ public:
 
 private:
   Operation *source;
+  TimingScope timer;
   llvm::LLVMContext context;
   std::unique_ptr<llvm::Module> module;
   std::unique_ptr<llvm::TargetMachine> machine;

@@ -2,9 +2,13 @@
 
 #include "KernelLaunch/Compiler/Compiler.h"
 
+#include "AttachImages.h"
 #include "Header.h"
 #include "HostCode.h"
+#include "HostEntry.h"
+#include "KernelLaunch/Compiler/Input.h"
 #include "KernelLaunch/Compiler/Passes.h"
+#include "KernelLaunch/Compiler/Session.h"
 #include "KernelLaunch/Compiler/Toolkits.h"
 #include "KernelLaunch/Conversion/Passes.h"
 #include "KernelLaunch/Dialect/Transforms/DeviceSymbols.h"
@@ -24,6 +28,7 @@ public:
   /// not happen once threads are running.
   LogicalResult prepare(Executor executor, bool isAheadOfTime,
                         bool singleShard) {
+    TimingScope timing = options.time("Import, check and shard");
     target = HostTarget::get(options.chips, options.host, context);
     if (failed(target) || failed(verifyOptions(executor, isAheadOfTime)))
       return failure();
@@ -46,8 +51,12 @@ public:
     auto names = llvm::map_to_vector(options.chips, [](const Chip *chip) {
       return std::string(chip->name);
     });
-    buildPreparePipeline(passes, names,
-                         {singleShard, options.host.relocatable});
+    buildPreparePipeline(passes, {.targets = names,
+                                  .optimizes = options.optimizes,
+                                  .keepsLocations = backend->showsLocations(),
+                                  .floats = options.floats,
+                                  .sharding = {singleShard, options.host.relocatable}});
+    cache = Cache::open(options, executor);
     return passes.run(module);
   }
 
@@ -71,15 +80,22 @@ public:
     return std::move(code->text);
   }
 
-  /// Starts on the images, and runs `finish` on the translated host module.
+  void startImages() {
+    if (!options.host.hostOnly)
+      builder.emplace(module, *backend, options, cache);
+  }
+
+  FailureOr<std::vector<Image>> finishImages() {
+    return builder ? builder->finish() : std::vector<Image>();
+  }
+
+  /// Runs `finish` on the translated host module.
   FailureOr<std::string>
   compileHost(function_ref<FailureOr<std::string>(CodeGen &)> finish) {
-    if (!options.host.hostOnly)
-      builder.emplace(module, *backend, options.chips);
     CrashGuard guard;
     FailureOr<std::string> result;
     if (failed(runGuarded(module, [&]() -> LogicalResult {
-          CodeGen code(module);
+          CodeGen code(module, options.timer);
           if (failed(translateHost(code, *target,
                                    options.hasLineTables || isSimulated)))
             return failure();
@@ -92,37 +108,62 @@ public:
     return result;
   }
 
-  FailureOr<std::vector<Image>> finishImages() {
-    return builder ? builder->finish() : std::vector<Image>();
-  }
-
-  LogicalResult addImages(CodeGen &code) {
-    FailureOr<std::vector<Image>> images = finishImages();
-    if (failed(images))
-      return failure();
-    if (!isSimulated)
-      defineImages(code, std::move(*images));
-    else
-      linkImages(code, *images);
-    return success();
-  }
-
-  FailureOr<std::string> emitWithImages(CodeGen &code) {
-    if (isSimulated) {
-      if (failed(addImages(code)))
+  /// For LLVM IR, and for the simulator, whose images are code.
+  FailureOr<std::string> compileWithImagesInIR(Output output) {
+    return compileHost([&](CodeGen &code) -> FailureOr<std::string> {
+      FailureOr<std::vector<Image>> images = finishImages();
+      if (failed(images))
         return failure();
+      if (isSimulated)
+        linkImages(code, *images);
+      else
+        for (const Image &image : *images)
+          defineImage(code.getModule(), image.symbol, image.bytes);
+      if (output == Output::HostLLVM)
+        return code.print();
       code.getMachine().setOptLevel(llvm::CodeGenOptLevel::Default);
       return code.emit(llvm::CodeGenFileType::ObjectFile);
+    });
+  }
+
+  /// Host code needs only the images' addresses, so it compiles while they do.
+  FailureOr<std::string> compileHostAlone(bool isForLoading) {
+    DiagnosticWatch warnings(context);
+    std::optional<HostEntry> entry;
+    if (cache && !isSimulated) {
+      TimingScope timing = options.time("Look up host code");
+      entry.emplace(*cache, module, options.hasLineTables, isForLoading);
+      if (std::optional<std::string> object = entry->load())
+        return std::move(*object);
     }
-    // Host functions need only the images' addresses, so they compile
-    // meanwhile.
-    chooseWhatToOptimize(code);
-    LogicalResult added = failure();
-    FailureOr<std::string> object = code.emit(llvm::CodeGenFileType::ObjectFile,
-                                              [&] { added = addImages(code); });
-    if (failed(added))
-      return failure();
+    FailureOr<std::string> object = compileHost([&](CodeGen &code) {
+      if (isForLoading)
+        defineInitializer(code.getModule());
+      if (builder && !isSimulated)
+        for (const std::string &symbol : builder->getSymbols())
+          defineImage(code.getModule(), symbol, imagePlaceholder);
+      chooseWhatToOptimize(code);
+      return code.emit(llvm::CodeGenFileType::ObjectFile);
+    });
+    if (entry && succeeded(object) && !warnings.hasSeenAny())
+      entry->store(*object);
     return object;
+  }
+
+  /// The host's object, and for the simulator, one for each image.
+  FailureOr<std::vector<std::string>> compileObjects(bool isForLoading) {
+    FailureOr<std::string> host = compileHostAlone(isForLoading);
+    FailureOr<std::vector<Image>> images;
+    if (failed(host) || failed(images = finishImages()))
+      return failure();
+    std::vector<std::string> objects;
+    objects.push_back(std::move(*host));
+    if (!isSimulated)
+      attachImages(objects.front(), std::move(*images));
+    else
+      for (Image &image : *images)
+        objects.push_back(std::move(image.bytes));
+    return objects;
   }
 
   InFlightDiagnostic fail(const Twine &message) {
@@ -152,6 +193,7 @@ private:
   bool isSimulated = false;
   FailureOr<HostTarget> target;
   std::unique_ptr<Backend> backend;
+  std::optional<Cache> cache;
   std::optional<ImageBuilder> builder;
 };
 } // namespace
@@ -175,14 +217,13 @@ FailureOr<std::string> mlir::kl::compile(ModuleOp module,
         "a shared library for another host-triple needs that "
         "host's linker; emit an object and link it there");
 
-  FailureOr<std::string> host =
-      compilation.compileHost([&](CodeGen &code) -> FailureOr<std::string> {
-        if (output != Output::HostLLVM)
-          return compilation.emitWithImages(code);
-        if (failed(compilation.addImages(code)))
-          return failure();
-        return code.print();
-      });
+  compilation.startImages();
+  FailureOr<std::string> host;
+  if (output == Output::HostLLVM || executor == Executor::Simulator)
+    host = compilation.compileWithImagesInIR(output);
+  else if (auto objects = compilation.compileObjects(/*isForLoading=*/false);
+           succeeded(objects))
+    host = std::move(objects->front());
   if (failed(host) || output != Output::SharedLibrary)
     return host;
   llvm::Expected<std::string> library = linkSharedLibrary(
@@ -200,22 +241,37 @@ mlir::kl::compileForLoading(ModuleOp module, const CompileOptions &options,
   if (failed(compilation.prepare(executor, /*isAheadOfTime=*/false,
                                  /*singleShard=*/false)))
     return failure();
-  FailureOr<std::string> host = compilation.compileHost([&](CodeGen &code) {
-    defineInitializer(code.getModule());
-    if (executor == Executor::GPU)
-      return compilation.emitWithImages(code);
-    chooseWhatToOptimize(code);
-    return code.emit(llvm::CodeGenFileType::ObjectFile);
-  });
-  if (failed(host))
+  compilation.startImages();
+  return compilation.compileObjects(/*isForLoading=*/true);
+}
+
+FailureOr<std::string> mlir::kl::compileFile(Session &session, StringRef path,
+                                             const CompileOptions &options,
+                                             Output output, Executor executor) {
+  // Hashing a model would cost memory, and its weights compile as fast anyway.
+  constexpr size_t mostHashedBytes = 16 << 20;
+  TimingScope reading = options.time("Read");
+  std::unique_ptr<llvm::MemoryBuffer> source = readInput(path, session.getContext());
+  if (!source)
     return failure();
-  std::vector<std::string> objects = {std::move(*host)};
-  if (executor == Executor::GPU)
-    return objects;
-  FailureOr<std::vector<Image>> images = compilation.finishImages();
-  if (failed(images))
+  // A shared library depends on the system's linker too.
+  std::optional<Cache> cache;
+  if (output != Output::SharedLibrary && source->getBufferSize() <= mostHashedBytes)
+    cache = Cache::open(options, executor);
+  Digest key;
+  if (cache) {
+    key = cache->makeKey("output " + Twine(llvm::to_underlying(output)) + " of " + path,
+                         digestOf(source->getBuffer()));
+    if (std::optional<Cache::Parts> parts = cache->load(key))
+      return std::move(parts->front());
+  }
+  DiagnosticWatch warnings(session.getContext());
+  ModuleOp module = session.load(std::move(source));
+  if (!module)
     return failure();
-  for (Image &image : *images)
-    objects.push_back(std::move(image.bytes));
-  return objects;
+  reading.stop();
+  FailureOr<std::string> bytes = compile(module, options, output, executor);
+  if (cache && succeeded(bytes) && !warnings.hasSeenAny())
+    cache->store(key, StringRef(*bytes));
+  return bytes;
 }

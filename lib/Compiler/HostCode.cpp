@@ -32,7 +32,7 @@ static bool isWorthOptimizing(llvm::Function &function) {
 LogicalResult mlir::kl::translateHost(CodeGen &code, const HostTarget &target,
                                       bool hasLineTables) {
   auto module = cast<ModuleOp>(code.getSource());
-  if (failed(lowerHost(module, target)))
+  if (TimingScope timing = code.time("Lower"); failed(lowerHost(module, target)))
     return failure();
   for (auto outline :
        llvm::make_early_inc_range(module.getOps<gpu::GPUModuleOp>()))
@@ -75,13 +75,11 @@ void mlir::kl::linkImages(CodeGen &code, const std::vector<Image> &images) {
   }
 }
 
-void mlir::kl::defineImages(CodeGen &code, std::vector<Image> images) {
-  for (Image &image : images) {
-    llvm::GlobalVariable *variable =
-        code.getModule().getNamedGlobal(image.symbol);
-    code.getData().define(*variable, std::move(image.bytes));
-    variable->setLinkage(llvm::GlobalValue::InternalLinkage);
-  }
+void mlir::kl::defineImage(llvm::Module &module, StringRef symbol, StringRef bytes) {
+  llvm::GlobalVariable *variable = module.getNamedGlobal(symbol);
+  variable->replaceInitializer(llvm::ConstantDataArray::getString(
+      module.getContext(), bytes, /*AddNull=*/false));
+  variable->setLinkage(llvm::GlobalValue::InternalLinkage);
 }
 
 /// Erases the list `name`, and returns its functions by priority.

@@ -15,8 +15,8 @@ LogicalResult translateHost(CodeGen &code, const HostTarget &target,
 /// Has code generation spend its time only on functions that can repay it.
 void chooseWhatToOptimize(CodeGen &code);
 
-/// Gives the images' external symbols their bytes.
-void defineImages(CodeGen &code, std::vector<Image> images);
+/// Gives an image's external symbol its bytes.
+void defineImage(llvm::Module &module, StringRef symbol, StringRef bytes);
 
 /// Defines the images' symbols from the simulator's bitcode.
 void linkImages(CodeGen &code, const std::vector<Image> &images);

@@ -32,9 +32,11 @@ static OwningOpRef<ModuleOp> detach(gpu::GPUModuleOp shard) {
 }
 
 ImageBuilder::ImageBuilder(ModuleOp module, const Backend &backend,
-                           const Chips &chips)
-    : backend(backend), chipCount(chips.size()),
-      diagnostics(module.getContext()) {
+                           const CompileOptions &options,
+                           const std::optional<Cache> &cache)
+    : backend(backend), options(options), cache(cache),
+      diagnostics(module.getContext()), warnings(module.getContext()) {
+  const Chips &chips = options.chips;
   diagnostics.setOrderIDForThread(0);
   for (auto shard :
        llvm::filter_to_vector(module.getOps<gpu::GPUModuleOp>(), needsImage)) {
@@ -62,6 +64,28 @@ ImageBuilder::~ImageBuilder() {
   diagnostics.eraseOrderIDForThread();
 }
 
+FailureOr<DeviceCode> ImageBuilder::compile(gpu::GPUModuleOp shard, const Chip &chip) {
+  if (!cache || isPrebuilt(shard))
+    return backend.compile(shard, chip, Output::Object);
+  TimingScope timing = options.time("Look up device code");
+  Digest key = cache->makeKey(nameOf(chip) + backend.describe(shard),
+                              Fingerprinter(backend.showsLocations())(shard));
+  if (std::optional<Cache::Parts> parts = cache->load(key))
+    return DeviceCode{&chip, std::move((*parts)[0]), std::move((*parts)[1]),
+                      static_cast<unsigned>(std::stoul((*parts)[2]))};
+  timing.stop();
+  FailureOr<DeviceCode> code = backend.compile(shard, chip, Output::Object);
+  if (succeeded(code) && !warnings.hasSeenAny())
+    cache->store(key, {code->binary, code->text, std::to_string(code->ptxVersion)});
+  return code;
+}
+
+void ImageBuilder::noteProgress() {
+  std::scoped_lock lock(progressMutex);
+  if (options.onProgress)
+    options.onProgress(++doneJobs, jobs.size());
+}
+
 void ImageBuilder::drain() {
   for (size_t index = nextJob++; index < jobs.size() && !hasFailed;
        index = nextJob++) {
@@ -69,8 +93,7 @@ void ImageBuilder::drain() {
     Job &job = jobs[index];
     auto shard = cast<gpu::GPUModuleOp>(job.holder->getBody()->front());
     LogicalResult result = runGuarded(shard, [&]() -> LogicalResult {
-      FailureOr<DeviceCode> code =
-          backend.compile(shard, *job.chip, Output::Object);
+      FailureOr<DeviceCode> code = compile(shard, *job.chip);
       if (failed(code))
         return failure();
       codes[index] = std::move(*code);
@@ -78,6 +101,7 @@ void ImageBuilder::drain() {
     });
     if (succeeded(result)) {
       job.holder = nullptr;
+      noteProgress();
     } else {
       // A crash may have left it in no state to be destroyed.
       job.holder.release();
@@ -94,6 +118,7 @@ FailureOr<std::vector<Image>> ImageBuilder::finish() {
   if (hasFailed)
     return failure();
   std::vector<Image> images;
+  size_t chipCount = options.chips.size();
   for (auto [index, symbol] : llvm::enumerate(symbols))
     images.push_back({symbol, backend.link(MutableArrayRef(codes).slice(
                                   index * chipCount, chipCount))});

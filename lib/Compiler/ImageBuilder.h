@@ -2,6 +2,7 @@
 #define KERNELLAUNCH_LIB_COMPILER_IMAGEBUILDER_H
 
 #include "Backend.h"
+#include "Cache.h"
 #include "KernelLaunch/Compiler/Blame.h"
 #include "llvm/Support/ThreadPool.h"
 
@@ -18,10 +19,13 @@ class ImageBuilder {
 public:
   /// Takes the contents of the `gpu.module`s of `module`, and leaves what host
   /// lowering reads of them: each kernel without its body.
-  ImageBuilder(ModuleOp module, const Backend &backend, const Chips &chips);
+  ImageBuilder(ModuleOp module, const Backend &backend, const CompileOptions &options,
+               const std::optional<Cache> &cache);
   ImageBuilder(const ImageBuilder &) = delete;
   ImageBuilder &operator=(const ImageBuilder &) = delete;
   ~ImageBuilder();
+
+  ArrayRef<std::string> getSymbols() const { return symbols; }
 
   /// Helps with the shards that are left, and returns their images in order.
   FailureOr<std::vector<Image>> finish();
@@ -34,11 +38,17 @@ private:
   };
 
   void drain();
+  FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip);
+  void noteProgress();
 
   const Backend &backend;
-  size_t chipCount;
+  const CompileOptions &options;
+  const std::optional<Cache> &cache;
   CrashGuard crashGuard;
   ParallelDiagnosticHandler diagnostics;
+  DiagnosticWatch warnings;
+  std::mutex progressMutex;
+  size_t doneJobs = 0;
   std::vector<std::string> symbols;
   std::vector<Job> jobs;
   std::vector<DeviceCode> codes;

@@ -1,5 +1,6 @@
 #include "KernelLaunch/Compiler/Input.h"
 
+#include "KernelLaunch/Compiler/Blame.h"
 #include "KernelLaunch/Dialect/Transforms/Passes.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
@@ -42,6 +43,14 @@ static std::optional<size_t> findExcessNesting(StringRef text) {
   SmallVector<char, maxNesting> open;
   for (size_t place = 0; place < text.size(); ++place)
     switch (char letter = text[place]) {
+    case '-': {
+      // Each negation in an affine expression is a level too.
+      StringRef run = text.slice(place, text.find_first_not_of("- \t\r\n", place));
+      if (run.count('-') > maxNesting)
+        return place;
+      place += run.size() - 1;
+      break;
+    }
     case '"':
       place = findStringEnd(text, place);
       break;
@@ -108,15 +117,22 @@ mlir::kl::parseInput(const std::shared_ptr<llvm::SourceMgr> &sources,
   std::jthread releaser = releaseWhileReading(source);
   if (failed(checkNesting(source, context)))
     return nullptr;
+  DiagnosticWatch watch(context);
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(
       sources, ParserConfig(context, /*verifyAfterParse=*/false));
-  if (!module)
-    return nullptr;
+  if (!module && !watch.hasSeenAny())
+    emitError(UnknownLoc::get(context))
+        << "'" << source.getBufferIdentifier() << "' is damaged bytecode";
+  return module;
+}
+
+LogicalResult mlir::kl::admit(OwningOpRef<ModuleOp> &module) {
   if (failed(checkLimits(*module))) {
     // Destroying it might exhaust the stack.
     module.release();
-    return nullptr;
+    return failure();
   }
+  MLIRContext *context = module->getContext();
   // Upstream's launches verify only under this mark, which says nothing else.
   module->walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (!isa<ModuleOp>(op))
@@ -125,5 +141,5 @@ mlir::kl::parseInput(const std::shared_ptr<llvm::SourceMgr> &sources,
                 UnitAttr::get(context));
     return WalkResult::advance();
   });
-  return module;
+  return success();
 }

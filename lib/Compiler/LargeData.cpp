@@ -78,19 +78,6 @@ void LargeData::reserveIn(llvm::Module &module) const {
     llvm::appendToCompilerUsed(module, kept);
 }
 
-static void setValue(llvm::GlobalVariable &variable, StringRef bytes) {
-  variable.replaceInitializer(llvm::ConstantDataArray::getString(
-      variable.getContext(), bytes, /*AddNull=*/false));
-}
-
-void LargeData::define(llvm::GlobalVariable &variable, std::string bytes) {
-  if (bytes.size() < largeBytes)
-    return setValue(variable, bytes);
-  StringRef kept = owned.emplace_back(std::move(bytes));
-  variables[variable.getName().str()] = {kept, kept.size()};
-  setPlaceholder(variable, kept.size());
-}
-
 void LargeData::Contents::writeTo(char *target) const {
   for (uint64_t offset = 0; offset < bytes; offset += pattern.size())
     llvm::copy(pattern, target + offset);
@@ -117,7 +104,8 @@ void LargeData::spellOutIn(llvm::Module &module) {
     if (llvm::GlobalVariable *variable = module.getNamedGlobal(name)) {
       std::string bytes(contents.bytes, '\0');
       contents.writeTo(bytes.data());
-      setValue(*variable, bytes);
+      variable->replaceInitializer(llvm::ConstantDataArray::getString(
+          module.getContext(), bytes, /*AddNull=*/false));
     }
 }
 

@@ -4,7 +4,6 @@
 #include "mlir/IR/Operation.h"
 #include "llvm/IR/Module.h"
 
-#include <deque>
 #include <map>
 
 namespace mlir::kl {
@@ -17,9 +16,6 @@ public:
   void takeFrom(Operation *module);
   /// Puts placeholders in the translated module.
   void reserveIn(llvm::Module &module) const;
-
-  /// Gives `variable` its value, directly if that is small.
-  void define(llvm::GlobalVariable &variable, std::string bytes);
 
   /// Overwrites the placeholders in an ELF file made from the module.
   void fillIn(std::string &object) const;
@@ -38,7 +34,6 @@ private:
   };
 
   std::map<std::string, Contents, std::less<>> variables;
-  std::deque<std::string> owned;
 };
 
 } // namespace mlir::kl

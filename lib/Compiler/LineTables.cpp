@@ -6,8 +6,14 @@ using namespace mlir;
 using namespace mlir::kl;
 
 /// The name stays as it was given, so the output does not depend on the folder.
+/// AMD assembly has it in a comment, and ptxas misreads a final backslash.
 static LLVM::DIFileAttr getFile(FileLineColLoc place) {
-  return LLVM::DIFileAttr::get(place.getContext(), place.getFilename(), "");
+  std::string name = place.getFilename().str();
+  for (char &letter : name)
+    if (static_cast<unsigned char>(letter) < ' ' ||
+        (letter == '\\' && &letter == &name.back()))
+      letter = '?';
+  return LLVM::DIFileAttr::get(place.getContext(), name, "");
 }
 
 static void addScopes(LLVM::LLVMFuncOp function, FileLineColLoc start,

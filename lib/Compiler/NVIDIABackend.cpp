@@ -59,11 +59,7 @@ namespace {
 class NVIDIABackend : public Backend {
 public:
   NVIDIABackend(Toolkit toolkit, Embed embed, const CompileOptions &options)
-      : toolkit(std::move(toolkit)), embed(embed), chips(options.chips),
-        libraries(options.deviceLibraries),
-        mayDropPTX(options.embed == Embed::Default),
-        isRelocatable(options.host.relocatable),
-        hasLineTables(options.hasLineTables) {}
+      : Backend(options), toolkit(std::move(toolkit)), embed(embed) {}
 
   FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip,
                                 Output output) const final {
@@ -75,9 +71,9 @@ public:
         return adopt(shard, object, chip);
     }
     unsigned ptxVersion = choosePTXVersion(shard, chip);
-    CodeGen code(shard);
-    if (failed(translateDevice(code, chip, {ptxVersion, hasLineTables})) ||
-        failed(code.linkLibraries(libraries)) || failed(linkLibdevice(code)))
+    CodeGen code(shard, options.timer);
+    if (failed(translateDevice(code, chip, {ptxVersion, options.hasLineTables})) ||
+        failed(code.linkLibraries(options.deviceLibraries)) || failed(linkLibdevice(code)))
       return failure();
     code.internalize();
     code.optimize(llvm::OptimizationLevel::O3);
@@ -91,7 +87,7 @@ public:
   }
 
   std::string link(MutableArrayRef<DeviceCode> codes) const final {
-    return writeFatBinary(codes, isRelocatable);
+    return writeFatBinary(codes, options.host.relocatable);
   }
 
 private:
@@ -128,7 +124,7 @@ private:
     uint64_t bytes = code.getData().getBytes();
     return embed == Embed::Binary
                ? bytes != 0
-               : embed == Embed::Both && mayDropPTX && bytes > mostDataInPTX;
+               : embed == Embed::Both && options.embed == Embed::Default && bytes > mostDataInPTX;
   }
 
   FailureOr<DeviceCode> assembleAroundData(CodeGen &code,
@@ -148,10 +144,10 @@ private:
   bool keepsPTX(const Chip &chip) const {
     if (embed != Embed::Both)
       return embed == Embed::PTX;
-    auto portable = llvm::find_if(llvm::reverse(chips), [](const Chip *other) {
+    auto portable = llvm::find_if(llvm::reverse(options.chips), [](const Chip *other) {
       return !other->isChipSpecific() && !other->isFamilySpecific();
     });
-    return &chip == (portable == chips.rend() ? chips.back() : *portable);
+    return &chip == (portable == options.chips.rend() ? options.chips.back() : *portable);
   }
 
   /// The lowest that will do, since older drivers refuse newer PTX.
@@ -174,7 +170,7 @@ private:
                                 name.starts_with("nvgpu.") || name == "llvm.inline_asm" ||
                                 name == "llvm.call_intrinsic"));
     });
-    return hasOwnPTX.wasInterrupted() || !libraries.empty() || isPrebuilt(shard)
+    return hasOwnPTX.wasInterrupted() || !options.deviceLibraries.empty() || isPrebuilt(shard)
                ? std::max(version, getAssemblerPTX())
                : version;
   }
@@ -210,7 +206,7 @@ private:
               name))
         return {};
       if (!name.starts_with(prefix) || !toolkit.deviceLibrary.empty())
-        return isRelocatable ? "" : explainUndefined(name);
+        return options.host.relocatable ? "" : explainUndefined(name);
       return ("this needs " + name +
               " from libdevice (nvvm/libdevice/libdevice.10.bc), which was not "
               "found; install the CUDA toolkit or set CUDA_ROOT to it")
@@ -219,6 +215,7 @@ private:
   }
 
   LogicalResult assemble(gpu::GPUModuleOp shard, DeviceCode &code) const {
+    TimingScope timing = options.time("Run ptxas");
     auto locate = [&](StringRef message) {
       return locateByName(shard,
                           describeLine(message, code.text) + message.str());
@@ -231,9 +228,9 @@ private:
                                             from,
                                             "-o",
                                             to};
-          if (isRelocatable)
+          if (options.host.relocatable)
             command.push_back("--compile-only");
-          if (hasLineTables)
+          if (options.hasLineTables)
             command.push_back("--generate-line-info");
           llvm::Expected<std::string> printed = runProgram(command);
           if (printed && !printed->empty())
@@ -253,11 +250,6 @@ private:
 
   Toolkit toolkit;
   Embed embed;
-  Chips chips;
-  std::vector<std::string> libraries;
-  bool mayDropPTX;
-  bool isRelocatable;
-  bool hasLineTables;
   mutable std::once_flag asked;
   mutable unsigned assemblerPTX = newestPTX;
 };

@@ -36,16 +36,18 @@ private:
     FailureOr<Chips> chips = parseChips(targets, &getContext());
     if (failed(chips))
       return failure();
-    std::unique_ptr<Backend> backend = createGPUBackend(
-        {.chips = *chips,
-         .embed = embed,
-         .deviceLibraries = {deviceLibraries.begin(), deviceLibraries.end()},
-         .host = {.relocatable = relocatable}},
-        &getContext());
+    CompileOptions options = {
+        .chips = *chips,
+        .embed = embed,
+        .deviceLibraries = {deviceLibraries.begin(), deviceLibraries.end()},
+        .host = {.relocatable = relocatable},
+        .usesCache = !noCache};
+    std::unique_ptr<Backend> backend = createGPUBackend(options, &getContext());
+    std::optional<Cache> cache = Cache::open(options, Executor::GPU);
     if (!backend)
       return failure();
     FailureOr<std::vector<Image>> images =
-        ImageBuilder(module, *backend, *chips).finish();
+        ImageBuilder(module, *backend, options, cache).finish();
     for (auto outline :
          llvm::make_early_inc_range(module.getOps<gpu::GPUModuleOp>()))
       outline.erase();
@@ -74,20 +76,29 @@ struct LowerOptions : PassPipelineOptions<LowerOptions> {
       *this, "link-bitcode",
       llvm::cl::desc(
           "Bitcode files that define what device code only declares")};
+  Option<bool> noCache{*this, "no-cache", llvm::cl::desc("Compile everything afresh")};
+  Option<bool> noOptimize{*this, "no-optimize",
+                          llvm::cl::desc("Specialise no kernel, and keep every wait")};
+  Option<bool> contracts{*this, "fp-contract",
+                         llvm::cl::desc("Let kernels fuse multiplies with adds")};
+  Option<bool> isFast{*this, "fast-math",
+                      llvm::cl::desc("Let kernels reorder and approximate float ops")};
   template <typename Value>
   using Flag = Option<Value>;
   HostFlags<Flag> host{*this};
 };
 } // namespace
 
-void mlir::kl::buildPreparePipeline(OpPassManager &passes,
-                                    ArrayRef<std::string> targets,
-                                    const KLShardKernelsPassOptions &sharding) {
+void mlir::kl::buildPreparePipeline(OpPassManager &passes, const Preparation &how) {
   // Import comes first: any other pass might move a `gpu.shuffle`.
-  passes.addPass(createConvertGPUToKLPass());
+  passes.addPass(createConvertGPUToKLPass({.mergesWaits = how.optimizes}));
   passes.addPass(createKLExpandMemsetPass());
-  passes.addPass(createKLCheckTargetPass({llvm::to_vector(targets)}));
-  passes.addPass(createKLShardKernelsPass(sharding));
+  passes.addPass(createKLCheckTargetPass({how.targets}));
+  if (how.floats != Floats::Exact)
+    passes.addPass(createKLRelaxFloatsPass({how.floats == Floats::Fast}));
+  if (how.optimizes)
+    passes.addPass(createKLSpecializeKernelsPass({how.keepsLocations}));
+  passes.addPass(createKLShardKernelsPass(how.sharding));
 }
 
 void mlir::kl::registerKLDialect(DialectRegistry &registry) {
@@ -106,12 +117,15 @@ void mlir::kl::registerKLPasses() {
         SmallVector<std::string> targets(options.targets.begin(),
                                          options.targets.end());
         HostOptions host = options.host.get();
-        buildPreparePipeline(passes, targets,
-                             {.relocatable = host.relocatable});
+        buildPreparePipeline(
+            passes, {.targets = targets,
+                     .optimizes = !options.noOptimize,
+                     .floats = chooseFloats(options.contracts, options.isFast),
+                     .sharding = {.relocatable = host.relocatable}});
         passes.addPass(createConvertKLToRuntimePass(targets, host));
         passes.addPass(createKLEmbedImagesPass(
             {targets, options.embed,
              llvm::to_vector(ArrayRef<std::string>(options.deviceLibraries)),
-             host.relocatable}));
+             host.relocatable, options.noCache}));
       });
 }

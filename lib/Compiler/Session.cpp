@@ -40,6 +40,28 @@ Session::Session(unsigned jobs)
   if (threads.getMaxConcurrency() > 1)
     context.setThreadPool(threads);
   context.printOpOnDiagnostic(false);
+  context.getDiagEngine().registerHandler(
+      [this](Diagnostic &diagnostic) { return printIfLong(diagnostic); });
+}
+
+/// A line of weights may be megabytes long, so it goes unquoted.
+LogicalResult Session::printIfLong(Diagnostic &diagnostic) {
+  constexpr size_t mostLetters = 4000;
+  std::string message = diagnostic.str();
+  StringRef line;
+  if (auto place = diagnostic.getLocation()->findInstanceOf<FileLineColLoc>();
+      place && sources->getNumBuffers() != 0)
+    if (SMLoc start = sources->FindLocForLineAndColumn(sources->getMainFileID(),
+                                                       place.getLine(), 1);
+        start.isValid())
+      line = StringRef(start.getPointer(), strnlen(start.getPointer(), mostLetters));
+  if (message.size() < mostLetters && line.split('\n').first.size() < mostLetters)
+    return failure();
+  if (message.size() > mostLetters)
+    message.replace(mostLetters, std::string::npos, "...");
+  printer.emitDiagnostic(diagnostic.getLocation(), message, diagnostic.getSeverity(),
+                         /*displaySourceLine=*/false);
+  return success();
 }
 
 InFlightDiagnostic Session::emitError() {
@@ -72,7 +94,7 @@ ModuleOp Session::load(StringRef path) {
 ModuleOp Session::load(std::unique_ptr<llvm::MemoryBuffer> source) {
   sources->AddNewSourceBuffer(dropByteOrderMark(std::move(source)), SMLoc());
   module = parseInput(sources, &context);
-  if (!module)
+  if (!module || failed(admit(module)))
     return nullptr;
   if (succeeded(verify(*module)))
     return *module;

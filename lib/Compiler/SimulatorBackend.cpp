@@ -64,19 +64,25 @@ class SimulatorBackend : public Backend {
 public:
   SimulatorBackend(const CompileOptions &options, llvm::Triple host,
                    bool isAheadOfTime)
-      : libraries(options.deviceLibraries), host(std::move(host)),
-        isAheadOfTime(isAheadOfTime), hasChecks(options.hasChecks),
+      : Backend(options), host(std::move(host)),
+        isAheadOfTime(isAheadOfTime), 
         cpu(isAheadOfTime ? "generic" : llvm::sys::getHostCPUName()),
         features(isAheadOfTime ? "" : getCPUFeatures()) {}
+
+  bool showsLocations() const final { return true; }
+
+  std::string describe(gpu::GPUModuleOp shard) const final {
+    return (isAheadOfTime ? " bitcode of " : " object of ") + getImageSymbol(shard);
+  }
 
   FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip,
                                 Output) const final {
     Suspects suspects = findSuspects(shard);
-    CodeGen code(shard);
+    CodeGen code(shard, options.timer);
     if (failed(translateDevice(code, chip,
                                {chip.ptxVersion, /*hasLineTables=*/true,
-                                /*statesLanes=*/hasChecks})) ||
-        failed(code.linkLibraries(libraries)) ||
+                                /*statesLanes=*/options.hasChecks})) ||
+        failed(code.linkLibraries(options.deviceLibraries)) ||
         failed(code.verifyResolved([](StringRef name) {
           return name.starts_with("__") ||
                          llvm::is_contained({"vprintf", "malloc", "free"}, name)
@@ -90,10 +96,10 @@ public:
                                         llvm::CodeGenOptLevel::Default));
     if (std::optional<klsim::Refusal> refusal =
             klsim::retarget(code.getModule(), chip, code.getMachine(),
-                            getImageSymbol(shard), hasChecks))
+                            getImageSymbol(shard), options.hasChecks))
       return reportRefusal(code, suspects, *refusal);
     // Checked code spends its time in the checks.
-    code.optimize(hasChecks ? llvm::OptimizationLevel::O1
+    code.optimize(options.hasChecks ? llvm::OptimizationLevel::O1
                             : llvm::OptimizationLevel::O3);
     FailureOr<std::string> object =
         isAheadOfTime ? code.getBitcode()
@@ -108,10 +114,8 @@ public:
   }
 
 private:
-  std::vector<std::string> libraries;
   llvm::Triple host;
   bool isAheadOfTime;
-  bool hasChecks;
   std::string cpu;
   std::string features;
 };

@@ -1,5 +1,6 @@
 kl_embed_text(
   KLToRuntime/Support/Errors.mlir
+  KLToRuntime/Support/Graphs.mlir
   KLToRuntime/Support/Launches.mlir
   KLToRuntime/Support/Memory.mlir
   KLToRuntime/Support/Streams.mlir)
@@ -19,6 +20,7 @@ kl_add_mlir_library(KLConversion
   GPUToKL/GPUToKL.cpp
   GPUToKL/HostOps.cpp
   GPUToKL/LaneZero.cpp
+  GPUToKL/MergeWaits.cpp
   GPUToKL/Outline.cpp
   GPUToKL/Shuffles.cpp
   KLToDevice/KernelEntry.cpp
@@ -36,6 +38,7 @@ kl_add_mlir_library(KLConversion
   KLToRuntime/CCallingConvention.cpp
   KLToRuntime/Config.cpp
   KLToRuntime/Copy.cpp
+  KLToRuntime/Graph.cpp
   KLToRuntime/HostModule.cpp
   KLToRuntime/HostTarget.cpp
   KLToRuntime/KLToRuntime.cpp

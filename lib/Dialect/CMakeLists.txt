@@ -20,10 +20,14 @@ kl_add_mlir_library(KLTransforms
   Transforms/DeviceNames.cpp
   Transforms/DeviceSymbols.cpp
   Transforms/ExpandMemset.cpp
+  Transforms/Fingerprint.cpp
   Transforms/FlattenModules.cpp
+  Transforms/MarkBuffers.cpp
   Transforms/ParseChips.cpp
+  Transforms/RelaxFloats.cpp
   Transforms/ResolveExports.cpp
   Transforms/SetKernelAttributes.cpp
   Transforms/ShardKernels.cpp
+  Transforms/SpecializeKernels.cpp
   LINK KLDialect MLIRArithDialect MLIRMemRefDialect MLIRNVVMDialect MLIRPass
        MLIRSCFDialect)

@@ -4,6 +4,7 @@ add_library(KLSimulatorRuntime STATIC
   Runtime/AsyncCopies.cpp
   Runtime/Emulations.cpp
   Runtime/EntryPoints.cpp
+  Runtime/GraphCalls.cpp
   Runtime/Heap.cpp
   Runtime/HostChecks.cpp
   Runtime/Launch.cpp

@@ -60,8 +60,24 @@ struct Options {
   cl::opt<unsigned> jobs{
       "j", cl::Prefix, cl::cat(category), cl::value_desc("N"),
       cl::desc("Threads to use; one for each core by default")};
-  cl::opt<bool> noCache{"no-cache", cl::cat(category),
-                        cl::desc("Compile everything afresh (the default)")};
+  cl::opt<bool> timing{"timing", cl::cat(category),
+                       cl::desc("Say where the time went")};
+};
+
+/// Appears once a compile has taken a second, and goes when it is done.
+class ProgressLine {
+public:
+  void operator()(size_t done, size_t total) const {
+    if (std::chrono::steady_clock::now() - start < std::chrono::seconds(1))
+      return;
+    // The cursor stays at the left, where any message will overwrite the line.
+    llvm::errs() << "\033[K";
+    if (done != total)
+      llvm::errs() << "compiling: " << done << " of " << total << " shards\r";
+  }
+
+private:
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 };
 } // namespace
 
@@ -108,12 +124,15 @@ static LogicalResult run(const Options &options, Session &session) {
   if (llvm::sys::fs::equivalent(path, options.input))
     return session.emitError() << "the output '" << path << "' is the input";
 
-  ModuleOp module = session.load(options.input);
-  if (!module)
-    return failure();
-  FailureOr<std::string> bytes =
-      compile(module, options.code.get(*chips, options.embed),
-              getOutput(options.emit), options.device);
+  CompileOptions compiling = options.code.get(*chips, options.embed);
+  DefaultTimingManager clock;
+  clock.setEnabled(options.timing);
+  TimingScope whole = clock.getRootScope();
+  compiling.timer = clock.getRootTimer();
+  if (llvm::errs().is_displayed())
+    compiling.onProgress = ProgressLine();
+  FailureOr<std::string> bytes = compileFile(session, options.input, compiling,
+                                             getOutput(options.emit), options.device);
   if (failed(bytes))
     return failure();
   return writeOutput(path, *bytes, session.getContext());
@@ -124,6 +143,7 @@ int main(int argc, char **argv) {
   cl::HideUnrelatedOptions(options.category);
   cl::ParseCommandLineOptions(argc, argv,
                               "Compiles kernels and their launches\n");
+  blockFileSizeSignal();
   Session session(options.jobs);
   // Tearing down the context would add a tenth to a small compile.
   std::_Exit(succeeded(run(options, session)) ? EXIT_SUCCESS : EXIT_FAILURE);

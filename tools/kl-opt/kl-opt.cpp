@@ -17,21 +17,31 @@ using namespace mlir::kl;
 
 using Source = std::unique_ptr<llvm::MemoryBuffer>;
 
-/// Upstream's driver verifies as it parses, so a module that lacks
-/// `gpu.container_module` reaches it as bytecode that has the mark.
-static Source markContainers(Source source, const DialectRegistry &registry) {
-  StringRef text = source->getBuffer();
-  if (!text.contains("launch_func") || text.contains("gpu.container_module"))
-    return source;
+/// Upstream's driver verifies as it parses, so this reads the input first. A
+/// module that lacks `gpu.container_module` goes on as bytecode that has the
+/// mark. Null after an error.
+static Source admitEarly(Source source, const DialectRegistry &registry) {
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
-  // The driver reports what is wrong with the original.
-  ScopedDiagnosticHandler quiet(&context, [](Diagnostic &) {});
   auto sources = std::make_shared<llvm::SourceMgr>();
   sources->AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(*source), SMLoc());
+  // The driver reports all else that is wrong.
+  std::optional<ScopedDiagnosticHandler> quiet;
+  auto silence = [&] { quiet.emplace(&context, [](Diagnostic &) {}); };
+  silence();
   OwningOpRef<ModuleOp> module = parseInput(sources, &context);
+  if (!module)
+    return source;
+  bool lacksMark = module->walk([](gpu::LaunchFuncOp launch) {
+    return WalkResult(success(launch->getParentOfType<ModuleOp>()->hasAttr(
+        gpu::GPUDialect::getContainerModuleAttrName())));
+  }).wasInterrupted();
+  quiet.reset();
+  if (failed(admit(module)))
+    return nullptr;
+  silence();
   std::string bytecode;
   llvm::raw_string_ostream stream(bytecode);
-  if (!module || failed(verify(*module)) ||
+  if (!lacksMark || failed(verify(*module)) ||
       failed(writeBytecodeToFile(*module, stream)))
     return source;
   return llvm::MemoryBuffer::getMemBufferCopy(bytecode,
@@ -51,7 +61,9 @@ static LogicalResult run(const std::string &input, const std::string &output,
   if (failed(checkNesting(*source, &context)))
     return failure();
   if (config.inputSplitMarker().empty() && !config.shouldVerifyDiagnostics())
-    source = markContainers(std::move(source), registry);
+    source = admitEarly(std::move(source), registry);
+  if (!source)
+    return failure();
   std::string result;
   llvm::raw_string_ostream stream(result);
   LogicalResult outcome = MlirOptMain(stream, std::move(source), registry, config);
@@ -63,6 +75,7 @@ static LogicalResult run(const std::string &input, const std::string &output,
 
 int main(int argc, char **argv) {
   llvm::InitLLVM crashReports(argc, argv);
+  blockFileSizeSignal();
   registerAllPasses();
   registerKLPasses();
   DialectRegistry registry;

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Packs the execution tests for a machine with an NVIDIA GPU and no LLVM.
 
-A `.cu` file beside a test, with the same stem, is linked into it, and may include
+Each test is also packed as `<stem>-plain`, with `--no-optimize`, unless it has a `.cu`
+file. A `.cu` file beside a test, with the same stem, is linked into it, and may include
 the test's header as `<stem>.h`. nvcc compiles it on the GPU machine; if clang and the
 CUDA toolkit are here, `<stem>-clang` is the same test with clang's object. The line
 `// gpu-check: rdc` in it asks for relocatable device code on both sides.
@@ -75,7 +76,10 @@ def stage(test: Path, root: Path, compiler: Path, folder: Path) -> int:
     ours += ["--embed=both"] + ["--rdc"] * relocatable
     build(*ours, "-o", f"{target}.o")
     names = [str(target)]
-    if companion.exists():
+    if not companion.exists():
+        names.append(f"{target}-plain")
+        build(*ours, "--no-optimize", "-o", f"{target}-plain.o")
+    else:
         shutil.copy(companion, target.parent)
         build(*ours, "--emit=header", "-o", f"{target}.h")
         if clang := find_clang(directives.gpus, relocatable):

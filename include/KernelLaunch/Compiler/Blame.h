@@ -16,6 +16,22 @@ Location locateFirstUse(Operation *module, StringRef name);
 /// What the LLVM pass on this thread is working on, for `locateByName`.
 std::string describeRunningPass();
 
+/// Notes diagnostics while it exists, and passes them on.
+class DiagnosticWatch {
+public:
+  explicit DiagnosticWatch(MLIRContext *context)
+      : handler(context, [this](Diagnostic &) {
+          hasSeen = true;
+          return failure();
+        }) {}
+
+  bool hasSeenAny() const { return hasSeen; }
+
+private:
+  std::atomic<bool> hasSeen = false;
+  ScopedDiagnosticHandler handler;
+};
+
 /// While one exists, `runGuarded` survives LLVM's fatal errors and crashes. It
 /// owns the process's handlers for them until then.
 class CrashGuard {

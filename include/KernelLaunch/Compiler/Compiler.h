@@ -32,6 +32,13 @@ FailureOr<std::string> compile(ModuleOp module, const CompileOptions &options,
                                Output output,
                                Executor executor = Executor::GPU);
 
+class Session;
+
+/// As `compile`, but an unchanged file is not even parsed.
+FailureOr<std::string> compileFile(Session &session, StringRef path,
+                                   const CompileOptions &options, Output output,
+                                   Executor executor);
+
 /// Stands in for the constructors of objects that no system loader sees.
 constexpr StringLiteral initializerSymbol = "kl.initialize";
 

@@ -18,11 +18,14 @@ dropByteOrderMark(std::unique_ptr<llvm::MemoryBuffer> source);
 /// Refuses text that would overflow the parser's stack.
 LogicalResult checkNesting(llvm::MemoryBufferRef source, MLIRContext *context);
 
-/// Parses the main file of `sources` within our limits, and marks its modules
-/// as containers. It does not verify.
+/// Parses the main file of `sources`, and does not verify it.
 OwningOpRef<ModuleOp>
 parseInput(const std::shared_ptr<llvm::SourceMgr> &sources,
            MLIRContext *context);
+
+/// Checks a parsed module against our limits, and marks it as a container. It
+/// is null after a failure.
+LogicalResult admit(OwningOpRef<ModuleOp> &module);
 
 } // namespace mlir::kl
 

@@ -3,6 +3,7 @@
 
 #include "KernelLaunch/Conversion/HostOptions.h"
 #include "KernelLaunch/Dialect/Transforms/Passes.h"
+#include "mlir/Support/Timing.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace mlir::kl {
@@ -25,6 +26,13 @@ inline llvm::cl::ValuesClass getEmbedValues() {
       clEnumValN(Embed::Both, "both", "Binaries, and PTX for the newest chip"));
 }
 
+/// How far device code may stray from the floating-point ops that the IR has.
+enum class Floats : uint8_t { Exact, Contracted, Fast };
+
+inline Floats chooseFloats(bool contracts, bool isFast) {
+  return isFast ? Floats::Fast : contracts ? Floats::Contracted : Floats::Exact;
+}
+
 struct CompileOptions {
   Chips chips;
   Embed embed = Embed::Default;
@@ -34,6 +42,19 @@ struct CompileOptions {
   bool hasLineTables = false;
   /// For the simulator: whether the program checks itself as it runs.
   bool hasChecks = true;
+  /// Whether to specialise kernels for their launches, and merge waits.
+  bool optimizes = true;
+  Floats floats = Floats::Exact;
+
+  // The rest never change the output.
+
+  bool usesCache = true;
+  /// Gets the time of each stage, unless it is null.
+  mutable Timer timer;
+  /// Called from any thread, one at a time, as device code gets done.
+  std::function<void(size_t done, size_t total)> onProgress;
+
+  TimingScope time(const char *stage) const { return timer.nest(stage); }
 };
 
 } // namespace mlir::kl

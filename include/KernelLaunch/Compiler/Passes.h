@@ -12,9 +12,18 @@ namespace mlir::kl {
 #define GEN_PASS_REGISTRATION
 #include "KernelLaunch/Compiler/Passes.h.inc"
 
-/// Imports, checks and shards: everything before host and device code part.
-void buildPreparePipeline(OpPassManager &passes, ArrayRef<std::string> targets,
-                          const KLShardKernelsPassOptions &sharding);
+struct Preparation {
+  SmallVector<std::string> targets;
+  bool optimizes = true;
+  /// Whether reports or line tables will show the locations in kernels.
+  bool keepsLocations = false;
+  Floats floats = Floats::Exact;
+  KLShardKernelsPassOptions sharding;
+};
+
+/// Imports, checks, specialises and shards: everything before host and device
+/// code part.
+void buildPreparePipeline(OpPassManager &passes, const Preparation &how);
 
 /// Registers the `kl` dialect and what upstream's passes need to know of it.
 void registerKLDialect(DialectRegistry &registry);

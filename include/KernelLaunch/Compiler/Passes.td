@@ -18,7 +18,8 @@ def KLEmbedImagesPass : Pass<"kl-embed-images", "::mlir::ModuleOp"> {
     ListOption<"deviceLibraries", "link-bitcode", "std::string",
                "Bitcode files that define what device code only declares">,
     Option<"relocatable", "rdc", "bool", "false",
-           "Make relocatable device code, for nvcc -dlink">];
+           "Make relocatable device code, for nvcc -dlink">,
+    Option<"noCache", "no-cache", "bool", "false", "Compile everything afresh">];
 }
 
 #endif

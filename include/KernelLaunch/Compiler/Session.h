@@ -26,6 +26,8 @@ public:
   MLIRContext *getContext() { return &context; }
 
 private:
+  LogicalResult printIfLong(Diagnostic &diagnostic);
+
   llvm::DefaultThreadPool threads;
   MLIRContext context;
   std::shared_ptr<llvm::SourceMgr> sources;

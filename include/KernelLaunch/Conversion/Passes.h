@@ -31,6 +31,12 @@ void insertROCDLDialects(DialectRegistry &registry);
 LogicalResult lowerToROCDL(gpu::GPUModuleOp module, const Chip &chip,
                            bool statesLanes = false);
 
+/// The variable that holds all of host code's messages.
+constexpr StringLiteral stringsSymbol = "kl.strings";
+
+/// How they name `loc`. NULs pad it to a size that line and column do not change.
+std::string describePlace(Location loc);
+
 /// The external symbol by which lowered host code knows the image of `module`.
 std::string getImageSymbol(gpu::GPUModuleOp module);
 

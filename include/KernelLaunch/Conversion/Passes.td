@@ -17,6 +17,10 @@ def ConvertGPUToKLPass : Pass<"convert-gpu-to-kl", "::mlir::ModuleOp"> {
     Run it before any generic pass: `gpu.shuffle` is marked pure, so they move it
     where other lanes cannot take part.
   }];
+  let options = [
+    Option<"mergesWaits", "merge-waits", "bool", "false",
+           "Give blocking ops one wait, where the host cannot tell. Buffer "
+           "deallocation must have run already">];
 }
 
 def ConvertKLToGPUPass : Pass<"convert-kl-to-gpu", "::mlir::ModuleOp"> {

@@ -66,6 +66,7 @@ enum class Status : int {
   Assert = 710,
   LaunchFailure = 719,
   CooperativeLaunchTooLarge = 720,
+  GraphUpdateFailure = 910,
   InvalidClusterSize = 912,
 };
 

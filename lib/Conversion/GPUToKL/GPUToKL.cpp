@@ -18,6 +18,8 @@ void mlir::kl::replaceTypes(ModuleOp module, AttrTypeReplacer &replacer) {
 
 namespace {
 struct GPUToKL : kl::impl::ConvertGPUToKLPassBase<GPUToKL> {
+  using Base::Base;
+
   void getDependentDialects(DialectRegistry &registry) const override {
     insertCommonDialects(registry);
   }
@@ -27,7 +29,7 @@ struct GPUToKL : kl::impl::ConvertGPUToKLPassBase<GPUToKL> {
     getOperation().walk([&](ModuleOp module) { modules.push_back(module); });
     for (ModuleOp module : modules)
       if (failed(importAsync(module)) || failed(importBinaries(module)) ||
-          failed(outlineLaunches(module)) || failed(importHostOps(module)))
+          failed(outlineLaunches(module)) || failed(importHostOps(module, mergesWaits)))
         return signalPassFailure();
     // One that is still in host code stays, for host lowering to name.
     getOperation().walk([&](Operation *op) {

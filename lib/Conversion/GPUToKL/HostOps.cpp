@@ -185,7 +185,7 @@ static LogicalResult importOp(Operation *op, SymbolTableCollection &symbols,
       });
 }
 
-LogicalResult mlir::kl::importHostOps(ModuleOp module) {
+LogicalResult mlir::kl::importHostOps(ModuleOp module, bool mergesWaits) {
   SmallVector<Operation *> ops;
   bool hasTokens = false;
   bool hasManaged = false;
@@ -201,11 +201,17 @@ LogicalResult mlir::kl::importHostOps(ModuleOp module) {
                                            llvm::IsaPred<gpu::AsyncTokenType>));
   });
   SymbolTableCollection symbols;
+  DenseSet<Operation *> waits;
   for (Operation *op : ops) {
+    Operation *before = op->getPrevNode();
     if (failed(importOp(op, symbols, hasManaged)))
       return failure();
+    if (auto wait = dyn_cast_if_present<SynchronizeOp>(op->getPrevNode());
+        mergesWaits && wait && wait != before && isDefault(wait.getStream()))
+      waits.insert(wait);
     op->erase();
   }
+  mergeWaits(module, std::move(waits));
   if (hasTokens) {
     AttrTypeReplacer replacer;
     replacer.addReplacement([](gpu::AsyncTokenType token) -> Type {

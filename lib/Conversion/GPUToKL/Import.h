@@ -12,7 +12,10 @@ namespace mlir::kl {
 LogicalResult outlineLaunches(ModuleOp module);
 
 /// Rewrites launches, memory ops and waits.
-LogicalResult importHostOps(ModuleOp module);
+LogicalResult importHostOps(ModuleOp module, bool mergesWaits);
+
+/// Drops those of `waits`, all for the default stream, that nothing needs.
+void mergeWaits(ModuleOp module, DenseSet<Operation *> waits);
 
 /// Turns each `gpu.binary` into a `gpu.module` that declares its kernels.
 LogicalResult importBinaries(ModuleOp module);

@@ -4,7 +4,6 @@
 #include "Import.h"
 #include "KernelLaunch/Dialect/Transforms/DeviceSymbols.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
@@ -30,26 +29,18 @@ static void replaceIndexArguments(ImplicitLocOpBuilder &b, gpu::LaunchOp op) {
     replaceWithIndexOps<gpu::ClusterDimBlocksOp>(b, *size);
 }
 
-/// Null unless all three are positive constants.
-static DenseI32ArrayAttr getConstantDims(Builder &b, gpu::KernelDim3 dims) {
-  SmallVector<int32_t, 3> sizes;
-  for (Value value : {dims.x, dims.y, dims.z}) {
-    int64_t size = getConstantIntValue(value).value_or(0);
-    if (size <= 0 || size > INT32_MAX)
-      return {};
-    sizes.push_back(static_cast<int32_t>(size));
-  }
-  return b.getDenseI32ArrayAttr(sizes);
+static DenseI32ArrayAttr getConstantSizes(gpu::KernelDim3 dims) {
+  return getConstantDims({dims.x, dims.y, dims.z});
 }
 
 static void recordConstantSizes(Builder &b, gpu::LaunchOp op,
                                 gpu::GPUFuncOp kernel) {
   kernel.setKnownBlockSizeAttr(
-      getConstantDims(b, op.getBlockSizeOperandValues()));
+      getConstantSizes(op.getBlockSizeOperandValues()));
   kernel.setKnownGridSizeAttr(
-      getConstantDims(b, op.getGridSizeOperandValues()));
+      getConstantSizes(op.getGridSizeOperandValues()));
   if (std::optional<gpu::KernelDim3> cluster = op.getClusterSizeOperandValues())
-    if (DenseI32ArrayAttr sizes = getConstantDims(b, *cluster))
+    if (DenseI32ArrayAttr sizes = getConstantSizes(*cluster))
       kernel->setAttr(attr::clusterDims,
                       ClusterDimsAttr::get(b.getContext(), sizes.asArrayRef()));
 }

@@ -87,10 +87,14 @@ LogicalResult lowerDevice(gpu::GPUModuleOp module, const DeviceTarget &target,
 const Chip *parseChipOfVendor(Operation *module, const std::string &name,
                               Vendor vendor);
 
+/// Null in a function that kernels call.
+inline Kernel getEnclosingKernel(Block *code) {
+  return Kernel::from(code->getParent()->getParentOfType<FunctionOpInterface>());
+}
+
 /// The block size of the kernel that `code` is in, if that is fixed.
 inline std::optional<Dims> getKnownBlock(Block *code) {
-  Kernel kernel =
-      Kernel::from(code->getParent()->getParentOfType<FunctionOpInterface>());
+  Kernel kernel = getEnclosingKernel(code);
   return kernel ? kernel.getKnownBlock() : std::nullopt;
 }
 

@@ -210,8 +210,8 @@ public:
         op->erase();
       return success();
     }
-    if (auto size = dyn_cast<gpu::BlockDimOp>(op);
-        size && foldBlockDim(b, size))
+    if (foldSize<gpu::BlockDimOp>(b, op, &Kernel::getKnownBlock) ||
+        foldSize<gpu::GridDimOp>(b, op, &Kernel::getKnownGrid))
       return success();
     if (auto print = dyn_cast<gpu::PrintfOp>(op))
       promoteArguments(b, print);
@@ -220,13 +220,17 @@ public:
   }
 
 private:
-  static bool foldBlockDim(ImplicitLocOpBuilder &b, gpu::BlockDimOp op) {
-    std::optional<Dims> block = getKnownBlock(op->getBlock());
-    if (block)
+  template <typename SizeOp>
+  static bool foldSize(ImplicitLocOpBuilder &b, Operation *op,
+                       std::optional<Dims> (Kernel::*getKnown)() const) {
+    auto size = dyn_cast<SizeOp>(op);
+    Kernel kernel = size ? getEnclosingKernel(op->getBlock()) : Kernel();
+    std::optional<Dims> dims = kernel ? (kernel.*getKnown)() : std::nullopt;
+    if (dims)
       replaceOp(b, op,
-                Int::i64(b, (*block)[llvm::to_underlying(op.getDimension())])
+                Int::i64(b, (*dims)[llvm::to_underlying(size.getDimension())])
                     .toIndex());
-    return block.has_value();
+    return dims.has_value();
   }
 
   /// A shared buffer is one variable that all threads of a block see.

@@ -51,6 +51,19 @@ static Int readRegister(ImplicitLocOpBuilder &b, StringRef name,
                  b.getI32Type())};
 }
 
+static Int readBlockId(ImplicitLocOpBuilder &b, gpu::Dimension dimension) {
+  Int id = readRegister(b, "workgroup.id", dimension);
+  Kernel kernel = getEnclosingKernel(b.getBlock());
+  if (std::optional<Dims> grid = kernel ? kernel.getKnownGrid() : std::nullopt)
+    Value(id).getDefiningOp<LLVM::CallIntrinsicOp>().setResAttrsAttr(
+        b.getArrayAttr(b.getDictionaryAttr(b.getNamedAttr(
+            LLVM::LLVMDialect::getRangeAttrName(),
+            LLVM::ConstantRangeAttr::get(
+                b.getContext(), 32, 0,
+                std::max<int64_t>((*grid)[llvm::to_underlying(dimension)], 1))))));
+  return id;
+}
+
 static Int readClusterBlocks(ImplicitLocOpBuilder &b,
                              gpu::Dimension dimension) {
   return readRegister(b, "cluster.workgroup.max.id", dimension) + 1;
@@ -197,7 +210,7 @@ public:
         })
         // Upstream extends this with its sign, and a grid may pass 2^31 here.
         .Case([&](gpu::BlockIdOp id) {
-          replace(readRegister(b, "workgroup.id", id.getDimension()));
+          replace(readBlockId(b, id.getDimension()));
         })
         .Case([&](gpu::ClusterIdOp id) {
           replace(readRegister(b, "cluster.id", id.getDimension()));

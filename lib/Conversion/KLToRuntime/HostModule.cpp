@@ -1,13 +1,12 @@
 #include "HostModule.h"
 
+#include "KernelLaunch/Conversion/Passes.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace mlir::kl;
-
-static constexpr StringLiteral stringsName = "kl.strings";
 
 HostModule::HostModule(ModuleOp module, const HostTarget &target,
                        const LLVMTypeConverter &converter)
@@ -71,16 +70,26 @@ void HostModule::require(ImplicitLocOpBuilder &b, Int condition, Operation *op,
   });
 }
 
+std::string mlir::kl::describePlace(Location loc) {
+  constexpr size_t numberLetters = 22;
+  std::string description;
+  llvm::raw_string_ostream text(description);
+  if (auto place = loc->findInstanceOf<FileLineColLoc>()) {
+    text << place.getFilename().getValue() << ':' << place.getLine() << ':'
+         << place.getColumn();
+    description.resize(place.getFilename().size() + numberLetters);
+  } else {
+    text << loc;
+  }
+  return description;
+}
+
 Value HostModule::getSite(ImplicitLocOpBuilder &b, Operation *op,
                           StringRef kernelName) {
   std::string site;
   llvm::raw_string_ostream text(site);
   text << op->getName() << '\0' << kernelName.split('\0').first << '\0';
-  if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>())
-    text << place.getFilename().getValue() << ':' << place.getLine() << ':'
-         << place.getColumn();
-  else
-    text << op->getLoc();
+  text << describePlace(op->getLoc());
   return getString(b, site);
 }
 
@@ -88,7 +97,7 @@ Value HostModule::getString(ImplicitLocOpBuilder &b, StringRef text) {
   auto offset = static_cast<int64_t>(strings.size());
   strings.append(text).push_back('\0');
   return offsetPointer(
-      b, LLVM::AddressOfOp::create(b, pointerType, stringsName), offset);
+      b, LLVM::AddressOfOp::create(b, pointerType, stringsSymbol), offset);
 }
 
 LLVM::GlobalOp HostModule::addGlobal(Location loc, const Twine &name, Type type,
@@ -170,6 +179,8 @@ bool HostModule::hasNonPortableKernel() {
 static constexpr StringLiteral supportFiles[] = {
 #include "KernelLaunch/Errors.mlir.inc"
     ,
+#include "KernelLaunch/Graphs.mlir.inc"
+    ,
 #include "KernelLaunch/Launches.mlir.inc"
     ,
 #include "KernelLaunch/Memory.mlir.inc"
@@ -222,9 +233,10 @@ LogicalResult HostModule::link() {
   SymbolTable present(module);
   if (!strings.empty()) {
     Builder b(module.getContext());
-    addGlobal(module.getLoc(), stringsName,
+    addGlobal(module.getLoc(), stringsSymbol,
               LLVM::LLVMArrayType::get(b.getI8Type(), strings.size()),
-              /*isConstant=*/true, b.getStringAttr(strings));
+              /*isConstant=*/true, b.getStringAttr(strings))
+        .setLinkage(LLVM::Linkage::Internal);
   }
   if (called.empty())
     return success();

@@ -114,6 +114,9 @@ void lowerQueueOp(HostModule &host, Operation *op);
 
 void buildCopy(HostModule &host, ImplicitLocOpBuilder &b, MemcpyOp op);
 
+/// Replaces a `kl.graph`, and leaves the ops of its body to lower.
+LogicalResult lowerGraph(HostModule &host, GraphOp graph);
+
 /// Replaces an `nvgpu.tma.create.descriptor`.
 LogicalResult lowerTensorMap(HostModule &host, Operation *op);
 

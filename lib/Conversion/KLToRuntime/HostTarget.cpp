@@ -23,6 +23,7 @@ static constexpr Introduction introductions[] = {
     {"RegisterFatBinaryEnd", VersionTuple(10, 1), VersionTuple()},
     {"MallocAsync", VersionTuple(11, 2), VersionTuple(5, 2)},
     {"FreeAsync", VersionTuple(11, 2), VersionTuple(5, 2)},
+    {"GraphInstantiateWithFlags", VersionTuple(12, 0), VersionTuple(5, 3)},
     {"GetDriverEntryPointByVersion", VersionTuple(12, 5), VersionTuple()},
     {"LaunchKernelExC", VersionTuple(11, 8), VersionTuple(7, 0)}};
 

@@ -103,6 +103,13 @@ static LogicalResult lowerKLOps(HostModule &host) {
   SmallVector<Operation *> ops;
   SmallVector<Operation *> descriptions;
   for (Operation *function : getOwnOps(host.module)) {
+    if (function
+            ->walk([&](GraphOp graph) -> WalkResult {
+              return failure(failed(verifyLowerable(graph, host)) ||
+                             failed(lowerGraph(host, graph)));
+            })
+            .wasInterrupted())
+      return failure();
     WalkResult result =
         function->walk<WalkOrder::PreOrder>([&](Operation *op) -> WalkResult {
           if (isa<ConfigureOp, KernelRefOp>(op))

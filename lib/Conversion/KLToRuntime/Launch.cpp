@@ -97,11 +97,17 @@ public:
         },
         [&] { return mistake; });
     if (!op.getStatus())
-      host.check(b, status, op, kernel ? kernel.getSourceName() : "");
+      host.check(b, status, op, getKernelName());
     replaceOp(b, op, status);
   }
 
 private:
+  StringRef getKernelName() {
+    if (auto name = op->getAttrOfType<StringAttr>(attr::sourceName))
+      return name;
+    return kernel ? kernel.getSourceName() : "";
+  }
+
   /// The status of a launch that the runtime must not see, or else success.
   Int findMistake() {
     Int status = Int::i32(b, 0);

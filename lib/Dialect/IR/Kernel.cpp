@@ -2,6 +2,7 @@
 
 #include "KernelLaunch/Dialect/IR/KernelABI.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -112,6 +113,17 @@ SmallVector<Kernel> mlir::kl::getKernels(gpu::GPUModuleOp module) {
     if (Kernel kernel = Kernel::from(&op))
       kernels.push_back(kernel);
   return kernels;
+}
+
+DenseI32ArrayAttr mlir::kl::getConstantDims(const MixedDims &dims) {
+  SmallVector<int32_t, 3> sizes;
+  for (OpFoldResult dim : dims) {
+    int64_t size = getConstantIntValue(dim).value_or(0);
+    if (size <= 0 || size > INT32_MAX)
+      return {};
+    sizes.push_back(static_cast<int32_t>(size));
+  }
+  return DenseI32ArrayAttr::get(dims[0].getContext(), sizes);
 }
 
 std::string mlir::kl::toString(const Dims &dims) {
@@ -231,8 +243,13 @@ LogicalResult mlir::kl::verifyKernelAttribute(Operation *op,
                            << value;
   if (name == attr::visible || name == attr::objects)
     return success();
+  // MLIR has yet to verify the op itself.
+  if (failed(op->getName().verifyInvariants(op)))
+    return failure();
   if (name == attr::exported)
     return verifyExport(op);
+  if (name == attr::sourceName && isa<LaunchOp>(op))
+    return success();
   Kernel kernel = Kernel::from(op);
   if (!kernel)
     return op->emitError() << name << " applies only to a kernel";

@@ -10,6 +10,17 @@ static constexpr uint64_t maxParts = 1 << 20;
 static constexpr uint64_t maxValueElements = 1 << 14;
 static constexpr unsigned maxIntegerBits = 1 << 10;
 static constexpr int64_t maxRank = 32;
+static constexpr unsigned maxOperands = 1 << 15;
+/// An object's code reaches its data by 32-bit offsets.
+static constexpr int64_t maxConstantBytes = INT32_MAX;
+
+static unsigned getDepth(AffineExpr expression, unsigned level = 1) {
+  auto binary = dyn_cast<AffineBinaryOpExpr>(expression);
+  if (!binary || level > maxNesting)
+    return level;
+  return std::max(getDepth(binary.getLHS(), level + 1),
+                  getDepth(binary.getRHS(), level + 1));
+}
 
 namespace {
 /// The extent of a type or attribute, were it written out without aliases.
@@ -32,11 +43,11 @@ public:
     for (Type type : op->getResultTypes())
       if (failed(checkValue(op, type, isData)))
         return failure();
-    if (!fits(measure(Attribute(isa<SymbolOpInterface>(op)
-                                    ? op->getAttrDictionary()
-                                    : op->getRawDictionaryAttrs()),
-                      0)))
-      return refuseExtent(op->getLoc(), "an attribute");
+    if (op->getNumOperands() > maxOperands)
+      return emitError(op->getLoc())
+             << "an op has more operands than the limit of " << maxOperands;
+    if (failed(checkAttributes(op)))
+      return failure();
     for (Region &region : op->getRegions())
       for (Block &block : region)
         if (failed(check(block, depth)))
@@ -45,7 +56,30 @@ public:
   }
 
 private:
+  LogicalResult checkAttributes(Operation *op) {
+    // Building every op's dictionary would cost as much as parsing it.
+    bool hasOpenAttributes = isa<SymbolOpInterface>(op) ||
+                             op->getName().getDialectNamespace() == "affine";
+    DictionaryAttr all = hasOpenAttributes ? op->getAttrDictionary()
+                                           : op->getRawDictionaryAttrs();
+    if (!fits(measure(Attribute(all), 0)))
+      return refuseExtent(op->getLoc(), "an attribute");
+    for (NamedAttribute attribute : all)
+      if (auto data = dyn_cast<ElementsAttr>(attribute.getValue());
+          data && repeat(getStorage(data.getElementType()),
+                         data.getShapedType().getShape())
+                          .value_or(Storage())
+                          .bytes > maxConstantBytes)
+        return emitError(op->getLoc())
+               << "a constant has more bytes than the limit of "
+               << maxConstantBytes << "; load it at run time";
+    return success();
+  }
+
   LogicalResult check(Block &block, unsigned depth) {
+    if (block.getNumArguments() > maxOperands)
+      return emitError(block.getParentOp()->getLoc())
+             << "a block has more arguments than the limit of " << maxOperands;
     for (Type type : block.getArgumentTypes())
       if (failed(checkValue(block.getParentOp(), type, /*isData=*/false)))
         return failure();
@@ -77,10 +111,14 @@ private:
       extent.parts += inner.parts;
     };
     element.walkImmediateSubElements(add, add);
-    // Locations share their callers, and nothing writes them out.
-    if constexpr (std::is_same_v<Element, Attribute>)
+    if constexpr (std::is_same_v<Element, Attribute>) {
+      if (auto map = dyn_cast<AffineMapAttr>(element))
+        for (AffineExpr result : map.getValue().getResults())
+          extent.depth = std::max(extent.depth, getDepth(result));
+      // Locations share their callers, and nothing writes them out.
       if (isa<LocationAttr, LLVM::DINodeAttr>(element))
         extent.parts = 1;
+    }
     return extents[element.getAsOpaquePointer()] = extent;
   }
 
@@ -104,7 +142,7 @@ private:
       return success();
     auto refuse = [&](StringRef what, uint64_t limit) {
       return emitError(op->getLoc())
-             << type << " has more " << what << " than the limit of " << limit;
+             << "a type has more " << what << " than the limit of " << limit;
     };
     WalkResult result = type.walk([&](Type part) -> WalkResult {
       if (countElements(part) > maxValueElements)

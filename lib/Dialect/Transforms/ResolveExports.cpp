@@ -115,6 +115,13 @@ LogicalResult mlir::kl::resolveExports(ModuleOp module) {
   for (const DeviceReference &reference : findDeviceReferences(module))
     referenced.insert(reference.symbol);
 
+  // An object's names end at a NUL, and LLVM drops a leading \01.
+  for (auto symbol : module.getOps<SymbolOpInterface>())
+    if (StringRef name = symbol.getName();
+        symbol.isPublic() && !isa<gpu::GPUModuleOp>(*symbol) &&
+        (name.empty() || name.contains('\0') || name.front() == '\1'))
+      return symbol.emitError("an object cannot hold this name; make it private");
+
   HostNames names(module);
   SmallVector<Kernel> unreferenced;
   for (auto kernels : module.getOps<gpu::GPUModuleOp>())

@@ -138,6 +138,23 @@ Status synchronizeEvent(Event *event);
 Status queryEvent(Event *event);
 Status getElapsedTime(float *milliseconds, Event *start, Event *end);
 
+// GraphCalls.cpp
+
+struct Graph;
+using Replay = std::function<Status(StreamHandle *)>;
+
+/// While a stream is capturing, launches, copies and fills go to `capture`.
+bool isCapturing(StreamHandle *stream);
+Status capture(StreamHandle *stream, std::string_view kind, Replay replay);
+
+Status getCaptureStatus(StreamHandle *stream, int *status);
+Status beginCapture(StreamHandle *stream, int);
+Status endCapture(StreamHandle *stream, Graph **graph);
+Status instantiateGraph(Graph **executable, const Graph *graph, uint64_t);
+Status updateGraph(Graph *executable, const Graph *graph);
+Status launchGraph(const Graph *executable, StreamHandle *stream);
+Status destroyGraph(Graph *graph);
+
 // How the trace names things, the same in every run.
 
 std::string describeStream(StreamHandle *stream);

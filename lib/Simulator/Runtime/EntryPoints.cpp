@@ -67,6 +67,8 @@ static const char *describeStatus(Status status) {
     return "a kernel faulted";
   case Status::CooperativeLaunchTooLarge:
     return "the cooperative grid is too large to be resident";
+  case Status::GraphUpdateFailure:
+    return "the graph has changed its shape";
   case Status::InvalidClusterSize:
     return "invalid cluster size";
   }
@@ -120,6 +122,7 @@ static std::string show(Dim3 dims) {
 }
 static std::string show(StreamHandle *stream) { return describeStream(stream); }
 static std::string show(Event *event) { return describeEvent(event); }
+static std::string show(const Graph *) { return "a graph"; }
 static std::string show(const void *address) {
   return describePointer(address);
 }

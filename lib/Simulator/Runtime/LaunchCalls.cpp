@@ -102,14 +102,18 @@ static Status enqueue(const void *key, Launch launch, void **arguments,
       std::memcpy(&launch.parameters[parameter.offset], *arguments++,
                   parameter.bytes);
   }
-  if (getSettings().trace)
-    *HostThread::get().traceDetail = describeLaunch(launch, handle);
+  if (std::string *detail = HostThread::get().traceDetail; detail && getSettings().trace)
+    *detail += (detail->empty() ? "" : "; ") + describeLaunch(launch, handle);
   return onStream(handle, [&](Stream &stream) {
     if (stream.device != HostThread::get().device)
       return Status::InvalidHandle;
     if (Status status = validate(launch, registered->optIns);
         status != Status::Success)
       return status;
+    if (isCapturing(handle))
+      return capture(handle, "launch", [key, launch](StreamHandle *target) {
+        return enqueue(key, launch, nullptr, target);
+      });
     Work work = describeCall(launch.kernel->name, nullptr);
     work.grid = launch.grid;
     work.block = launch.block;

@@ -128,6 +128,10 @@ struct End {
 
 Status klsim::copyOnStream(void *target, const void *source, size_t bytes, int,
                            StreamHandle *handle) {
+  if (isCapturing(handle))
+    return capture(handle, "copy", [=](StreamHandle *stream) {
+      return copyOnStream(target, source, bytes, 0, stream);
+    });
   return onStream(handle, [&](Stream &stream) {
     End to(target);
     End from(source);
@@ -178,6 +182,10 @@ Status klsim::copyRowsOnStream(char *target, size_t targetPitch,
 
 Status klsim::fillOnStream(void *target, int byte, size_t bytes,
                            StreamHandle *handle) {
+  if (isCapturing(handle))
+    return capture(handle, "fill", [=](StreamHandle *stream) {
+      return fillOnStream(target, byte, bytes, stream);
+    });
   return onStream(handle, [&](Stream &stream) {
     End to(target);
     if (bytes == 0)

@@ -14,12 +14,12 @@ SILENT = execution_test.Directives()
 
 
 def choose_modes(directives, chip):
-    """kl-run's flags for each run. To save time, few chips run both ways."""
+    """kl-run's flags for each run. To save time, few chips run every way."""
     if directives.unchecked_only:
-        return [["--no-check"]]
+        return [["--no-check"], ["--no-check", "--no-optimize"]]
     is_nvidia = execution_test.is_nvidia
     first = next(c for c in directives.chips if is_nvidia(c) == is_nvidia(chip))
-    return [[], ["--no-check"]] if chip == first else [[]]
+    return [[], ["--no-check"], ["--no-optimize"]] if chip == first else [[]]
 
 
 def check_refusal(command, program, op_prefix, env):

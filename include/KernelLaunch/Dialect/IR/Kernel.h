@@ -19,7 +19,8 @@ constexpr StringLiteral exported = "kl.export";
 
 // Passes leave the rest for later passes to read.
 
-/// The name that the user wrote, on a renamed kernel.
+/// The name that the user wrote, on a renamed kernel, or on a launch of a kernel
+/// that was merged with its twin.
 constexpr StringLiteral sourceName = "kl.source_name";
 /// The type that launches use, on a kernel that we lowered to `llvm.func`.
 constexpr StringLiteral sourceType = "kl.source_type";
@@ -98,6 +99,9 @@ LogicalResult verifyKernelAttribute(Operation *op, NamedAttribute attribute);
 
 /// The chip's name, in the form that diagnostics take.
 inline StringRef nameOf(const Chip &chip) { return chip.name; }
+
+/// Null unless all three are positive constants.
+DenseI32ArrayAttr getConstantDims(const MixedDims &dims);
 
 /// Formats as "4 x 2 x 1".
 std::string toString(const Dims &dims);

@@ -4,6 +4,7 @@
 #define KERNELLAUNCH_DIALECT_TRANSFORMS_DEVICESYMBOLS_H
 
 #include "KernelLaunch/Dialect/IR/KernelABI.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace mlir::kl {
@@ -56,6 +57,16 @@ SmallVector<Operation *> getRegisteredVariables(gpu::GPUModuleOp module);
 
 /// Whether `module` defines anything, rather than only declaring kernels.
 bool needsImage(gpu::GPUModuleOp module);
+
+/// The buffer that `buffer` is a view of, directly or not.
+inline Value getViewRoot(Value buffer) {
+  while (auto view = buffer.getDefiningOp<ViewLikeOpInterface>()) {
+    if (view.getViewDest() != buffer)
+      break;
+    buffer = view.getViewSource();
+  }
+  return buffer;
+}
 
 /// A quick filter: searching every op's attributes costs as much as parsing.
 bool mayReferToSymbols(Operation *op);

@@ -68,6 +68,32 @@ def KLSetKernelAttributesPass
   let dependentDialects = ["::mlir::kl::KLDialect"];
 }
 
+def KLSpecializeKernelsPass : Pass<"kl-specialize-kernels", "::mlir::ModuleOp"> {
+  let summary = "Tell each kernel what all of its launches have in common";
+  let description = [{
+    For a `gpu.func` that is neither exported nor used as a value. Constant grid
+    and block sizes, arguments and buffer shapes move into the kernel, and
+    arguments that it does not use are dropped. Buffers are marked `llvm.align` if
+    they come from `kl.alloc`, and `llvm.noalias` if that is proved. Kernels that
+    are then the same become one. It runs after `kl-check-target`.
+  }];
+  let options = [
+    Option<"keepLocations", "keep-locations", "bool", "false",
+           "Merge no kernels whose locations differ">];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect"];
+}
+
+def KLRelaxFloatsPass : Pass<"kl-relax-floats", "::mlir::ModuleOp"> {
+  let summary = "Let device code fuse multiplies with adds, or more";
+  let description = [{
+    Adds the `contract` flag to every op in a `gpu.module` that takes it.
+  }];
+  let options = [
+    Option<"fast", "fast", "bool", "false",
+           "Also add `reassoc`, `nsz`, `arcp` and `afn`">];
+}
+
 def KLShardKernelsPass : Pass<"kl-shard-kernels", "::mlir::ModuleOp"> {
   let summary = "Regroup kernels into modules that compile side by side";
   let description = [{

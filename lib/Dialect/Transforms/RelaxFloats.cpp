@@ -1,0 +1,39 @@
+#include "KernelLaunch/Dialect/Transforms/Passes.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+
+namespace mlir::kl {
+#define GEN_PASS_DEF_KLRELAXFLOATSPASS
+#include "KernelLaunch/Dialect/Transforms/Passes.h.inc"
+} // namespace mlir::kl
+
+using namespace mlir;
+using namespace mlir::kl;
+
+/// `arith` and `llvm` each have their own form of the same flags.
+template <typename FlagsAttr>
+static void relax(Operation *op, StringRef name, FlagsAttr present, bool isFast) {
+  using Flags = decltype(present.getValue());
+  Flags flags = Flags::contract | (present ? present.getValue() : Flags::none);
+  // Infinities and NaNs keep their meaning: masked attention depends on them.
+  if (isFast)
+    flags = flags | Flags::reassoc | Flags::nsz | Flags::arcp | Flags::afn;
+  op->setAttr(name, FlagsAttr::get(op->getContext(), flags));
+}
+
+namespace {
+struct RelaxFloats : kl::impl::KLRelaxFloatsPassBase<RelaxFloats> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    getOperation().walk([&](Operation *op) {
+      if (!op->getParentOfType<gpu::GPUModuleOp>())
+        return;
+      if (auto math = dyn_cast<arith::ArithFastMathInterface>(op))
+        relax(op, math.getFastMathAttrName(), math.getFastMathFlagsAttr(), fast);
+      if (auto math = dyn_cast<LLVM::FastmathFlagsInterface>(op))
+        relax(op, math.getFastmathAttrName(), math.getFastmathAttr(), fast);
+    });
+  }
+};
+} // namespace
