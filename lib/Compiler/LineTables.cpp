@@ -6,12 +6,11 @@ using namespace mlir;
 using namespace mlir::kl;
 
 /// The name stays as it was given, so the output does not depend on the folder.
-/// AMD assembly has it in a comment, and ptxas misreads a final backslash.
+/// AMD assembly has it in a comment, and ptxas takes no escaped quote.
 static LLVM::DIFileAttr getFile(FileLineColLoc place) {
   std::string name = place.getFilename().str();
   for (char &letter : name)
-    if (static_cast<unsigned char>(letter) < ' ' ||
-        (letter == '\\' && &letter == &name.back()))
+    if (static_cast<unsigned char>(letter) < ' ' || letter == '"')
       letter = '?';
   return LLVM::DIFileAttr::get(place.getContext(), name, "");
 }
