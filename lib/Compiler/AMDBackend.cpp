@@ -173,7 +173,7 @@ public:
     adoptFunctions(code.getModule(), code.getMachine());
     code.internalize();
     moveVariablesToGlobalMemory(code.getModule());
-    code.optimize(llvm::OptimizationLevel::O3);
+    code.optimize(llvm::OptimizationLevel::O3, options.optimizes);
     followTrapsWithNop(code.getModule());
     if (failed(verifyGridBarrier(code, chip)))
       return failure();

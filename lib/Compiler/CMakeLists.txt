@@ -17,6 +17,7 @@ kl_add_mlir_library(KLCompiler
   Input.cpp
   LargeData.cpp
   LineTables.cpp
+  NarrowIndices.cpp
   NVIDIABackend.cpp
   Output.cpp
   Passes.cpp
@@ -24,6 +25,7 @@ kl_add_mlir_library(KLCompiler
   Session.cpp
   SimulatorBackend.cpp
   Toolkits.cpp
+  TuneDeviceCode.cpp
   LINK KLConversion KLSimulatorRetarget lldELF
        MLIRBuiltinToLLVMIRTranslation MLIRGPUToLLVMIRTranslation
        MLIRLinalgDialect MLIRLLVMToLLVMIRTranslation MLIRNVVMToLLVMIRTranslation

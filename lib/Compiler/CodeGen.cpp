@@ -2,6 +2,7 @@
 
 #include "KernelLaunch/Compiler/Blame.h"
 #include "KernelLaunch/Dialect/IR/Kernel.h"
+#include "TuneDeviceCode.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
@@ -213,7 +214,7 @@ CodeGen::verifyResolved(function_ref<std::string(StringRef)> explain) {
   return success();
 }
 
-void CodeGen::optimize(llvm::OptimizationLevel level) {
+void CodeGen::optimize(llvm::OptimizationLevel level, bool tunes) {
   TimingScope timing = time("Optimise");
   llvm::PipelineTuningOptions tuning;
   tuning.SLPVectorization = true;
@@ -227,7 +228,11 @@ void CodeGen::optimize(llvm::OptimizationLevel level) {
   builder.registerFunctionAnalyses(functions);
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, callGraph, modules);
-  builder.buildPerModuleDefaultPipeline(level).run(*module, modules);
+  llvm::ModulePassManager passes = builder.buildPerModuleDefaultPipeline(level);
+  if (tunes)
+    passes.addPass(llvm::createModuleToFunctionPassAdaptor(
+        buildTuningPipeline(module->getTargetTriple())));
+  passes.run(*module, modules);
 }
 
 namespace {

@@ -55,7 +55,8 @@ public:
   /// that `explain` has a message for.
   LogicalResult verifyResolved(function_ref<std::string(StringRef)> explain);
 
-  void optimize(llvm::OptimizationLevel level);
+  /// `tunes` adds our own passes to LLVM's.
+  void optimize(llvm::OptimizationLevel level, bool tunes);
 
   /// Assembly lacks `getData` unless that was spelled out.
   FailureOr<std::string> emit(llvm::CodeGenFileType type);

@@ -76,7 +76,7 @@ public:
         failed(code.linkLibraries(options.deviceLibraries)) || failed(linkLibdevice(code)))
       return failure();
     code.internalize();
-    code.optimize(llvm::OptimizationLevel::O3);
+    code.optimize(llvm::OptimizationLevel::O3, options.optimizes);
     if (output == Output::Object && dropsPTX(code))
       return assembleAroundData(code, chip);
     FailureOr<DeviceCode> result = emitText(code, chip, output);

@@ -41,6 +41,7 @@ private:
         .embed = embed,
         .deviceLibraries = {deviceLibraries.begin(), deviceLibraries.end()},
         .host = {.relocatable = relocatable},
+        .optimizes = !noOptimize,
         .usesCache = !noCache};
     std::unique_ptr<Backend> backend = createGPUBackend(options, &getContext());
     std::optional<Cache> cache = Cache::open(options, Executor::GPU);
@@ -126,6 +127,6 @@ void mlir::kl::registerKLPasses() {
         passes.addPass(createKLEmbedImagesPass(
             {targets, options.embed,
              llvm::to_vector(ArrayRef<std::string>(options.deviceLibraries)),
-             host.relocatable, options.noCache}));
+             host.relocatable, options.noOptimize, options.noCache}));
       });
 }

@@ -100,7 +100,7 @@ public:
       return reportRefusal(code, suspects, *refusal);
     // Checked code spends its time in the checks.
     code.optimize(options.hasChecks ? llvm::OptimizationLevel::O1
-                            : llvm::OptimizationLevel::O3);
+                            : llvm::OptimizationLevel::O3, options.optimizes);
     FailureOr<std::string> object =
         isAheadOfTime ? code.getBitcode()
                       : code.emit(llvm::CodeGenFileType::ObjectFile);

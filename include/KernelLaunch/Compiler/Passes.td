@@ -19,6 +19,8 @@ def KLEmbedImagesPass : Pass<"kl-embed-images", "::mlir::ModuleOp"> {
                "Bitcode files that define what device code only declares">,
     Option<"relocatable", "rdc", "bool", "false",
            "Make relocatable device code, for nvcc -dlink">,
+    Option<"noOptimize", "no-optimize", "bool", "false",
+           "Run LLVM's passes and none of ours">,
     Option<"noCache", "no-cache", "bool", "false", "Compile everything afresh">];
 }
 

@@ -2,6 +2,7 @@
 
 #include "KernelLaunch/Dialect/IR/KLDialect.h"
 
+#include "EmptyAttributes.h"
 #include "KernelLaunch/Dialect/IR/Kernel.h"
 #include "Syntax.h"
 #include "mlir/Bytecode/BytecodeImplementation.h"
@@ -59,6 +60,18 @@ struct KLBytecode : BytecodeDialectInterface {
 
 #define GET_OP_CLASSES
 #include "KernelLaunch/Dialect/IR/KLOps.cpp.inc"
+
+static constexpr std::optional<int32_t> absent;
+
+LaunchBoundsAttr mlir::kl::getEmptyLaunchBounds(MLIRContext *context) {
+  return mlir::detail::AttributeUniquer::get<LaunchBoundsAttr>(
+      context, absent, absent, absent, absent);
+}
+
+AMDGPUAttr mlir::kl::getEmptyAMDGPUTuning(MLIRContext *context) {
+  return mlir::detail::AttributeUniquer::get<AMDGPUAttr>(
+      context, absent, absent, absent, absent, absent, absent);
+}
 
 void KLDialect::initialize() {
   addAttributes<

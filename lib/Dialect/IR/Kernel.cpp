@@ -1,5 +1,6 @@
 #include "KernelLaunch/Dialect/IR/Kernel.h"
 
+#include "EmptyAttributes.h"
 #include "KernelLaunch/Dialect/IR/KernelABI.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -77,25 +78,17 @@ bool Kernel::allowsNonPortableCluster() const {
   return function->hasAttr(attr::nonPortableCluster);
 }
 
-/// An attribute with no fields, which `get` would refuse as users may not write it.
-template <typename Attr, typename... Fields>
-static Attr getEmpty(Operation *op, Fields... fields) {
-  return mlir::detail::AttributeUniquer::get<Attr>(op->getContext(), fields...);
-}
-
-static constexpr std::optional<int32_t> absent;
-
 LaunchBoundsAttr Kernel::getLaunchBounds() const {
   if (auto bounds =
           function->getAttrOfType<LaunchBoundsAttr>(attr::launchBounds))
     return bounds;
-  return getEmpty<LaunchBoundsAttr>(function, absent, absent, absent, absent);
+  return getEmptyLaunchBounds(function->getContext());
 }
 
 AMDGPUAttr Kernel::getAMDGPUTuning() const {
   if (auto tuning = function->getAttrOfType<AMDGPUAttr>(attr::amdgpu))
     return tuning;
-  return getEmpty<AMDGPUAttr>(function, absent, absent, absent, absent, absent, absent);
+  return getEmptyAMDGPUTuning(function->getContext());
 }
 
 std::pair<int64_t, int64_t> Kernel::getThreadRange(const Chip &chip) const {

@@ -1,0 +1,61 @@
+#include "TuneDeviceCode.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/NaryReassociate.h"
+#include "llvm/Transforms/Scalar/SeparateConstOffsetFromGEP.h"
+#include "llvm/Transforms/Scalar/StraightLineStrengthReduce.h"
+
+using namespace llvm;
+
+namespace {
+/// Known ranges turn sums into `or disjoint`, which strength reduction does not
+/// see through.
+struct RestoreSumsPass : PassInfoMixin<RestoreSumsPass> {
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &) {
+    for (Instruction &step : make_early_inc_range(instructions(function)))
+      if (auto *bits = dyn_cast<PossiblyDisjointInst>(&step); bits && bits->isDisjoint()) {
+        BinaryOperator *sum = BinaryOperator::CreateNUWAdd(
+            bits->getOperand(0), bits->getOperand(1), "", bits->getIterator());
+        sum->setHasNoSignedWrap();
+        sum->setDebugLoc(bits->getDebugLoc());
+        bits->replaceAllUsesWith(sum);
+        bits->eraseFromParent();
+      }
+    return PreservedAnalyses::allInSet<CFGAnalyses>();
+  }
+};
+
+/// ptxas would unroll these, though no work can move across a barrier.
+struct KeepBarrierLoopsPass : PassInfoMixin<KeepBarrierLoopsPass> {
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
+    LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
+    for (Instruction &step : instructions(function))
+      if (auto *call = dyn_cast<IntrinsicInst>(&step);
+          call && call->getCalledFunction()->getName().starts_with("llvm.nvvm.barrier"))
+        if (Loop *loop = loops.getLoopFor(step.getParent()))
+          loop->setLoopAlreadyUnrolled();
+    return PreservedAnalyses::all();
+  }
+};
+} // namespace
+
+FunctionPassManager mlir::kl::buildTuningPipeline(const Triple &triple) {
+  FunctionPassManager passes;
+  int X = getenv("X") ? atoi(getenv("X")) : 7;
+  if (X & 8) passes.addPass(NarrowIndicesPass());
+  if (X & 1) {
+  passes.addPass(RestoreSumsPass());
+  // The back ends run these too, but each round opens chances for the next.
+  passes.addPass(SeparateConstOffsetFromGEPPass());
+  passes.addPass(StraightLineStrengthReducePass());
+  passes.addPass(EarlyCSEPass());
+  passes.addPass(NaryReassociatePass());
+  }
+  if (X & 2) passes.addPass(NarrowIndicesPass());
+  if (triple.isNVPTX() && (X & 4))
+    passes.addPass(KeepBarrierLoopsPass());
+  return passes;
+}
