@@ -45,12 +45,14 @@ private:
   Flag<bool> noCheck{
       "no-check",
       llvm::cl::desc("Run on the simulator without its checks, for speed")};
-  Flag<bool> noOptimize{"no-optimize",
-                        llvm::cl::desc("Specialise no kernel, and keep every wait")};
-  mutable Flag<bool> contracts{"fp-contract",
-                       llvm::cl::desc("Let kernels fuse multiplies with adds")};
-  Flag<bool> isFast{"fast-math",
-                    llvm::cl::desc("Let kernels reorder and approximate float ops")};
+  Flag<bool> noOptimize{
+      "no-optimize",
+      llvm::cl::desc("Specialise no kernel, and keep every wait")};
+  mutable Flag<bool> contracts{
+      "fp-contract", llvm::cl::desc("Let kernels fuse multiplies with adds")};
+  Flag<bool> isFast{
+      "fast-math",
+      llvm::cl::desc("Let kernels reorder and approximate float ops")};
   Flag<bool> noCache{"no-cache", llvm::cl::desc("Compile everything afresh")};
   HostFlags<Flag> host;
 };

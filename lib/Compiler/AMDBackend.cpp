@@ -163,8 +163,10 @@ public:
         return DeviceCode{.chip = &chip, .binary = object.getObject().str()};
     }
     CodeGen code(shard, options.timer);
-    if (failed(translateDevice(code, chip, {.hasLineTables = options.hasLineTables})) ||
-        failed(code.linkLibraries(options.deviceLibraries)) || failed(linkROCm(code, chip)))
+    if (failed(translateDevice(code, chip,
+                               {.hasLineTables = options.hasLineTables})) ||
+        failed(code.linkLibraries(options.deviceLibraries)) ||
+        failed(linkROCm(code, chip)))
       return failure();
     // gfx1250 exists only from version 6.
     code.getModule().setModuleFlag(

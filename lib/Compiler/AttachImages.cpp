@@ -1,4 +1,5 @@
-// Moves the images' section to the end of the object, where it can have any size.
+// Moves the images' section to the end of the object, where it can have any
+// size.
 
 #include "AttachImages.h"
 
@@ -20,9 +21,10 @@ void mlir::kl::attachImages(std::string &object, std::vector<Image> images) {
     return;
   auto file = cantFail(llvm::object::ELFFile<ELF>::create(object));
   ELF::ShdrRange sections = cantFail(file.sections());
-  const ELF::Shdr *table = llvm::find_if(sections, [](const ELF::Shdr &section) {
-    return section.sh_type == llvm::ELF::SHT_SYMTAB;
-  });
+  const ELF::Shdr *table =
+      llvm::find_if(sections, [](const ELF::Shdr &section) {
+        return section.sh_type == llvm::ELF::SHT_SYMTAB;
+      });
   ELF::SymRange symbols = cantFail(file.symbols(table));
   StringRef names = cantFail(file.getStringTableForSymtab(*table));
   llvm::StringMap<const ELF::Sym *> byName;
@@ -48,7 +50,8 @@ void mlir::kl::attachImages(std::string &object, std::vector<Image> images) {
     if (other.sh_type == llvm::ELF::SHT_RELA)
       for (const ELF::Rela &relocation : cantFail(file.relas(other)))
         if (const ELF::Sym &symbol = symbols[relocation.getSymbol(false)];
-            symbol.st_shndx == index && symbol.getType() == llvm::ELF::STT_SECTION)
+            symbol.st_shndx == index &&
+            symbol.getType() == llvm::ELF::STT_SECTION)
           edit(relocation).r_addend = moves.lookup(relocation.r_addend);
 
   uint64_t start = llvm::alignTo(object.size(), alignment);

@@ -44,7 +44,8 @@ LogicalResult mlir::kl::translateDevice(CodeGen &code, const Chip &chip,
                   : failure();
   }
   auto lower = isNVIDIA ? lowerToNVVM : lowerToROCDL;
-  if (TimingScope timing = code.time("Lower"); failed(lower(shard, chip, how.statesLanes)))
+  if (TimingScope timing = code.time("Lower");
+      failed(lower(shard, chip, how.statesLanes)))
     return failure();
   if (how.hasLineTables)
     addLineTables(shard);

@@ -28,7 +28,8 @@ public:
   /// Whether every location in a shard affects its code.
   virtual bool showsLocations() const { return options.hasLineTables; }
 
-  /// What else the code depends on, besides the shard's contents and the options.
+  /// What else the code depends on, besides the shard's contents and the
+  /// options.
   virtual std::string describe(gpu::GPUModuleOp shard) const { return {}; }
 
   /// Lowers and compiles `shard`. For `Output::Object`, makes what `link`

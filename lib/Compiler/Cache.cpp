@@ -22,8 +22,8 @@ namespace fs = llvm::sys::fs;
 extern "C" const Elf64_Ehdr ownHeader __asm__("__ehdr_start")
     __attribute__((visibility("hidden")));
 
-/// Its notes hold the linker's build ID, a hash of all of it. They are read from
-/// memory, since an upgrade may have replaced the file.
+/// Its notes hold the linker's build ID, a hash of all of it. They are read
+/// from memory, since an upgrade may have replaced the file.
 static std::string describeCompiler() {
   const char *start = reinterpret_cast<const char *>(&ownHeader);
   std::string notes;
@@ -53,10 +53,10 @@ static Digest hashSetup(const CompileOptions &options, Executor executor) {
     (stream << ... << llvm::formatv("{0}\n", fields));
   };
   // A new option cannot be forgotten here.
-  const auto &[chips, embed, libraries, host, hasLineTables, hasChecks, optimizes,
-               floats, usesCache, timer, onProgress] = options;
-  const auto &[launchABI, sdkVersion, defaultStream, hostTriple, externalKernels,
-               hostOnly, relocatable] = host;
+  const auto &[chips, embed, libraries, host, hasLineTables, hasChecks,
+               optimizes, floats, usesCache, timer, onProgress] = options;
+  const auto &[launchABI, sdkVersion, defaultStream, hostTriple,
+               externalKernels, hostOnly, relocatable] = host;
   using llvm::to_underlying;
   add(describeCompiler(), to_underlying(executor), to_underlying(embed),
       hasLineTables, hasChecks, optimizes, to_underlying(floats),
@@ -107,8 +107,9 @@ std::optional<Cache> Cache::open(const CompileOptions &options,
 }
 
 Digest Cache::makeKey(const Twine &what, Digest input) const {
-  return digestOf(llvm::formatv("{0} {1} {2} {3} {4}", setup.first, setup.second,
-                                input.first, input.second, what.str())
+  return digestOf(llvm::formatv("{0} {1} {2} {3} {4}", setup.first,
+                                setup.second, input.first, input.second,
+                                what.str())
                       .str());
 }
 
@@ -163,11 +164,13 @@ void Cache::store(Digest key, ArrayRef<StringRef> parts) const {
   std::string entry(sizeof(uint64_t), '\0');
   for (StringRef part : parts) {
     entry.append(sizeof(uint64_t), '\0');
-    llvm::support::endian::write64le(&entry[entry.size() - sizeof(uint64_t)], part.size());
+    llvm::support::endian::write64le(&entry[entry.size() - sizeof(uint64_t)],
+                                     part.size());
     entry += part;
   }
   llvm::support::endian::write64le(
-      entry.data(), getChecksum(key, StringRef(entry).drop_front(sizeof(uint64_t))));
+      entry.data(),
+      getChecksum(key, StringRef(entry).drop_front(sizeof(uint64_t))));
 
   // A kill leaves at worst a temporary file, which pruning removes in time.
   SmallString<128> temporary;
@@ -175,11 +178,13 @@ void Cache::store(Digest key, ArrayRef<StringRef> parts) const {
   if (fs::createUniqueFile(getPath(key) + "-%%%%%%", descriptor, temporary,
                            fs::OF_None, fs::owner_read | fs::owner_write))
     return;
-  bool isWhole = write(descriptor, entry.data(), entry.size()) == std::ssize(entry);
+  bool isWhole =
+      write(descriptor, entry.data(), entry.size()) == std::ssize(entry);
   if (close(descriptor) != 0 || !isWhole || fs::rename(temporary, getPath(key)))
     std::ignore = fs::remove(temporary);
 
-  // Listing the folder is slow, so do it about four times for each share written.
+  // Listing the folder is slow, so do it about four times for each share
+  // written.
   constexpr uint64_t blockBytes = 4096;
   if (key.first % share < 4 * (bytes + blockBytes))
     llvm::pruneCache(folder, {.Interval = std::chrono::seconds(0),

@@ -73,7 +73,8 @@ mlir::kl::createTargetMachine(const llvm::Triple &triple, StringRef processor,
 }
 
 CodeGen::CodeGen(Operation *source, Timer parent)
-    : source(source), timer(parent.nest(isa<ModuleOp>(source) ? "Host code" : "Device code")) {
+    : source(source),
+      timer(parent.nest(isa<ModuleOp>(source) ? "Host code" : "Device code")) {
   context.setDiscardValueNames(true);
   context.setDiagnosticHandlerCallBack(
       [](const llvm::DiagnosticInfo *info, void *opaque) {

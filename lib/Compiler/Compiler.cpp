@@ -51,11 +51,12 @@ public:
     auto names = llvm::map_to_vector(options.chips, [](const Chip *chip) {
       return std::string(chip->name);
     });
-    buildPreparePipeline(passes, {.targets = names,
-                                  .optimizes = options.optimizes,
-                                  .keepsLocations = backend->showsLocations(),
-                                  .floats = options.floats,
-                                  .sharding = {singleShard, options.host.relocatable}});
+    buildPreparePipeline(passes,
+                         {.targets = names,
+                          .optimizes = options.optimizes,
+                          .keepsLocations = backend->showsLocations(),
+                          .floats = options.floats,
+                          .sharding = {singleShard, options.host.relocatable}});
     cache = Cache::open(options, executor);
     return passes.run(module);
   }
@@ -73,8 +74,7 @@ public:
     CrashGuard guard;
     FailureOr<DeviceCode> code;
     if (failed(runGuarded(shard, [&] {
-          return code = backend->compile(shard, *options.chips.front(),
-                                         output);
+          return code = backend->compile(shard, *options.chips.front(), output);
         })))
       return failure();
     return std::move(code->text);
@@ -251,16 +251,19 @@ FailureOr<std::string> mlir::kl::compileFile(Session &session, StringRef path,
   // Hashing a model would cost memory, and its weights compile as fast anyway.
   constexpr size_t mostHashedBytes = 16 << 20;
   TimingScope reading = options.time("Read");
-  std::unique_ptr<llvm::MemoryBuffer> source = readInput(path, session.getContext());
+  std::unique_ptr<llvm::MemoryBuffer> source =
+      readInput(path, session.getContext());
   if (!source)
     return failure();
   // A shared library depends on the system's linker too.
   std::optional<Cache> cache;
-  if (output != Output::SharedLibrary && source->getBufferSize() <= mostHashedBytes)
+  if (output != Output::SharedLibrary &&
+      source->getBufferSize() <= mostHashedBytes)
     cache = Cache::open(options, executor);
   Digest key;
   if (cache) {
-    key = cache->makeKey("output " + Twine(llvm::to_underlying(output)) + " of " + path,
+    key = cache->makeKey("output " + Twine(llvm::to_underlying(output)) +
+                             " of " + path,
                          digestOf(source->getBuffer()));
     if (std::optional<Cache::Parts> parts = cache->load(key))
       return std::move(parts->front());

@@ -112,7 +112,8 @@ static void appendEntry(std::string &bytes, const DeviceCode &code,
                  (chip.isFamilySpecific() ? EntryHeader::FamilySpecific : 0) |
                  (hasCompatibility ? EntryHeader::HasCompatibility : 0);
   append(bytes, header);
-  bytes.append(options).append(payload).append(payloadBytes - payload.size(), '\0');
+  bytes.append(options).append(payload).append(payloadBytes - payload.size(),
+                                               '\0');
 }
 
 std::string mlir::kl::writeFatBinary(ArrayRef<DeviceCode> codes,
@@ -126,7 +127,8 @@ std::string mlir::kl::writeFatBinary(ArrayRef<DeviceCode> codes,
       continue;
     if (code.isFat) {
       std::memcpy(&header, code.binary.data(), sizeof(header));
-      bytes += StringRef(code.binary).substr(header.headerBytes, header.entryBytes);
+      bytes +=
+          StringRef(code.binary).substr(header.headerBytes, header.entryBytes);
     } else if (!code.binary.empty()) {
       appendEntry(bytes, code, EntryHeader::Cubin);
     }

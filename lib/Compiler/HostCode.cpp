@@ -32,7 +32,8 @@ static bool isWorthOptimizing(llvm::Function &function) {
 LogicalResult mlir::kl::translateHost(CodeGen &code, const HostTarget &target,
                                       bool hasLineTables) {
   auto module = cast<ModuleOp>(code.getSource());
-  if (TimingScope timing = code.time("Lower"); failed(lowerHost(module, target)))
+  if (TimingScope timing = code.time("Lower");
+      failed(lowerHost(module, target)))
     return failure();
   for (auto outline :
        llvm::make_early_inc_range(module.getOps<gpu::GPUModuleOp>()))
@@ -75,7 +76,8 @@ void mlir::kl::linkImages(CodeGen &code, const std::vector<Image> &images) {
   }
 }
 
-void mlir::kl::defineImage(llvm::Module &module, StringRef symbol, StringRef bytes) {
+void mlir::kl::defineImage(llvm::Module &module, StringRef symbol,
+                           StringRef bytes) {
   llvm::GlobalVariable *variable = module.getNamedGlobal(symbol);
   variable->replaceInitializer(llvm::ConstantDataArray::getString(
       module.getContext(), bytes, /*AddNull=*/false));
@@ -124,12 +126,13 @@ llvm::Expected<std::string> mlir::kl::linkSharedLibrary(std::string object,
   if (!driver)
     return llvm::createStringError(
         "linking a shared library needs a C compiler named 'cc' on the PATH");
-  return convertThroughFiles(std::move(object), "o", [&](StringRef from, StringRef to) {
-    SmallVector<StringRef> command = {*driver, "-shared", from,
-                                      "-o",    to,        "-lm"};
-    if (!runtime.empty())
-      command.append({runtime, "-Xlinker", "-rpath", "-Xlinker",
-                      llvm::sys::path::parent_path(runtime)});
-    return runProgram(command).takeError();
-  });
+  return convertThroughFiles(
+      std::move(object), "o", [&](StringRef from, StringRef to) {
+        SmallVector<StringRef> command = {*driver, "-shared", from,
+                                          "-o",    to,        "-lm"};
+        if (!runtime.empty())
+          command.append({runtime, "-Xlinker", "-rpath", "-Xlinker",
+                          llvm::sys::path::parent_path(runtime)});
+        return runProgram(command).takeError();
+      });
 }

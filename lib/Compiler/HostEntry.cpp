@@ -21,12 +21,14 @@ HostEntry::HostEntry(const Cache &cache, ModuleOp module, bool hasLineTables,
       return digestOf(place);
     return {entry->second, place.size()};
   };
-  key = cache.makeKey(isForLoading ? "host, to load" : "host", fingerprint(module));
+  key = cache.makeKey(isForLoading ? "host, to load" : "host",
+                      fingerprint(module));
 }
 
 /// Where in `object` its messages are.
 static StringRef findStrings(StringRef object) {
-  auto file = llvm::cantFail(llvm::object::ELF64LEObjectFile::create({object, ""}));
+  auto file =
+      llvm::cantFail(llvm::object::ELF64LEObjectFile::create({object, ""}));
   for (llvm::object::ELFSymbolRef symbol : file.symbols())
     if (llvm::cantFail(symbol.getName()) == stringsSymbol)
       return llvm::cantFail(llvm::cantFail(symbol.getSection())->getContents())
@@ -50,11 +52,13 @@ void HostEntry::store(StringRef object) const {
   for (StringRef rest = findStrings(object); !rest.empty();) {
     auto found = numbers.find(rest.split('\0').first);
     if (found != numbers.end() && rest.starts_with(places[found->second]))
-      mentions.push_back({static_cast<uint64_t>(rest.data() - object.data()), found->second});
+      mentions.push_back(
+          {static_cast<uint64_t>(rest.data() - object.data()), found->second});
     rest = rest.split('\0').second.ltrim('\0');
   }
-  cache.store(key, {object, StringRef(reinterpret_cast<const char *>(mentions.data()),
-                                      mentions.size() * sizeof(Mention))});
+  cache.store(
+      key, {object, StringRef(reinterpret_cast<const char *>(mentions.data()),
+                              mentions.size() * sizeof(Mention))});
 }
 
 std::optional<std::string> HostEntry::load() const {

@@ -19,7 +19,8 @@ public:
 private:
   const Cache &cache;
   Digest key;
-  /// How messages would name each location, in the order that ops first have it.
+  /// How messages would name each location, in the order that ops first have
+  /// it.
   std::vector<std::string> places;
 };
 

@@ -64,7 +64,8 @@ ImageBuilder::~ImageBuilder() {
   diagnostics.eraseOrderIDForThread();
 }
 
-FailureOr<DeviceCode> ImageBuilder::compile(gpu::GPUModuleOp shard, const Chip &chip) {
+FailureOr<DeviceCode> ImageBuilder::compile(gpu::GPUModuleOp shard,
+                                            const Chip &chip) {
   if (!cache || isPrebuilt(shard))
     return backend.compile(shard, chip, Output::Object);
   TimingScope timing = options.time("Look up device code");
@@ -76,7 +77,8 @@ FailureOr<DeviceCode> ImageBuilder::compile(gpu::GPUModuleOp shard, const Chip &
   timing.stop();
   FailureOr<DeviceCode> code = backend.compile(shard, chip, Output::Object);
   if (succeeded(code) && !warnings.hasSeenAny())
-    cache->store(key, {code->binary, code->text, std::to_string(code->ptxVersion)});
+    cache->store(key,
+                 {code->binary, code->text, std::to_string(code->ptxVersion)});
   return code;
 }
 

@@ -19,7 +19,8 @@ class ImageBuilder {
 public:
   /// Takes the contents of the `gpu.module`s of `module`, and leaves what host
   /// lowering reads of them: each kernel without its body.
-  ImageBuilder(ModuleOp module, const Backend &backend, const CompileOptions &options,
+  ImageBuilder(ModuleOp module, const Backend &backend,
+               const CompileOptions &options,
                const std::optional<Cache> &cache);
   ImageBuilder(const ImageBuilder &) = delete;
   ImageBuilder &operator=(const ImageBuilder &) = delete;

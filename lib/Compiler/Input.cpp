@@ -45,7 +45,8 @@ static std::optional<size_t> findExcessNesting(StringRef text) {
     switch (char letter = text[place]) {
     case '-': {
       // Each negation in an affine expression is a level too.
-      StringRef run = text.slice(place, text.find_first_not_of("- \t\r\n", place));
+      StringRef run =
+          text.slice(place, text.find_first_not_of("- \t\r\n", place));
       if (run.count('-') > maxNesting)
         return place;
       place += run.size() - 1;

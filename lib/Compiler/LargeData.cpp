@@ -86,16 +86,17 @@ void LargeData::Contents::writeTo(char *target) const {
 void LargeData::fillIn(std::string &object) const {
   if (variables.empty())
     return;
-  auto file = llvm::cantFail(llvm::object::ELF64LEObjectFile::create({object, ""}));
+  auto file =
+      llvm::cantFail(llvm::object::ELF64LEObjectFile::create({object, ""}));
   for (llvm::object::SymbolRef symbol : file.symbols()) {
     auto found = variables.find(llvm::cantFail(symbol.getName()));
     if (found == variables.end() ||
         llvm::cantFail(symbol.getType()) != llvm::object::SymbolRef::ST_Data)
       continue;
     llvm::object::ELFSectionRef section = *llvm::cantFail(symbol.getSection());
-    found->second.writeTo(&object[section.getOffset() +
-                                  llvm::cantFail(symbol.getAddress()) -
-                                  section.getAddress()]);
+    found->second.writeTo(
+        &object[section.getOffset() + llvm::cantFail(symbol.getAddress()) -
+                section.getAddress()]);
   }
 }
 

@@ -9,7 +9,8 @@
 namespace mlir::kl {
 
 /// The values of a module's large variables, which go around LLVM and the
-/// assembler: those see placeholders, and the bytes go straight into the object.
+/// assembler: those see placeholders, and the bytes go straight into the
+/// object.
 class LargeData {
 public:
   /// Takes the values out of a lowered module, before it is translated.

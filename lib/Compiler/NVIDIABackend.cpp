@@ -72,8 +72,10 @@ public:
     }
     unsigned ptxVersion = choosePTXVersion(shard, chip);
     CodeGen code(shard, options.timer);
-    if (failed(translateDevice(code, chip, {ptxVersion, options.hasLineTables})) ||
-        failed(code.linkLibraries(options.deviceLibraries)) || failed(linkLibdevice(code)))
+    if (failed(
+            translateDevice(code, chip, {ptxVersion, options.hasLineTables})) ||
+        failed(code.linkLibraries(options.deviceLibraries)) ||
+        failed(linkLibdevice(code)))
       return failure();
     code.internalize();
     code.optimize(llvm::OptimizationLevel::O3, options.optimizes);
@@ -104,10 +106,10 @@ private:
                               const Chip &chip) const {
     StringRef bytes = object.getObject();
     if (object.getFormat() != gpu::CompilationTarget::Assembly)
-      return DeviceCode{
-          .chip = &chip,
-          .binary = bytes.str(),
-          .isFat = object.getFormat() == gpu::CompilationTarget::Fatbin};
+      return DeviceCode{.chip = &chip,
+                        .binary = bytes.str(),
+                        .isFat = object.getFormat() ==
+                                 gpu::CompilationTarget::Fatbin};
     SmallVector<StringRef> match;
     unsigned version = 0;
     if (!llvm::Regex(R"(\.version +([0-9]+)\.([0-9]))").match(bytes, &match) ||
@@ -124,12 +126,14 @@ private:
     uint64_t bytes = code.getData().getBytes();
     return embed == Embed::Binary
                ? bytes != 0
-               : embed == Embed::Both && options.embed == Embed::Default && bytes > mostDataInPTX;
+               : embed == Embed::Both && options.embed == Embed::Default &&
+                     bytes > mostDataInPTX;
   }
 
   FailureOr<DeviceCode> assembleAroundData(CodeGen &code,
                                            const Chip &chip) const {
-    FailureOr<std::string> text = code.emit(llvm::CodeGenFileType::AssemblyFile);
+    FailureOr<std::string> text =
+        code.emit(llvm::CodeGenFileType::AssemblyFile);
     if (failed(text))
       return failure();
     DeviceCode result = {.chip = &chip, .text = std::move(*text)};
@@ -144,10 +148,12 @@ private:
   bool keepsPTX(const Chip &chip) const {
     if (embed != Embed::Both)
       return embed == Embed::PTX;
-    auto portable = llvm::find_if(llvm::reverse(options.chips), [](const Chip *other) {
-      return !other->isChipSpecific() && !other->isFamilySpecific();
-    });
-    return &chip == (portable == options.chips.rend() ? options.chips.back() : *portable);
+    auto portable =
+        llvm::find_if(llvm::reverse(options.chips), [](const Chip *other) {
+          return !other->isChipSpecific() && !other->isFamilySpecific();
+        });
+    return &chip == (portable == options.chips.rend() ? options.chips.back()
+                                                      : *portable);
   }
 
   /// The lowest that will do, since older drivers refuse newer PTX.
@@ -167,10 +173,12 @@ private:
       bool isBasic = name.starts_with("nvvm.read.ptx.sreg.") ||
                      name.starts_with("nvvm.shfl") || name == "nvvm.barrier0";
       return WalkResult(failure((name.starts_with("nvvm.") && !isBasic) ||
-                                name.starts_with("nvgpu.") || name == "llvm.inline_asm" ||
+                                name.starts_with("nvgpu.") ||
+                                name == "llvm.inline_asm" ||
                                 name == "llvm.call_intrinsic"));
     });
-    return hasOwnPTX.wasInterrupted() || !options.deviceLibraries.empty() || isPrebuilt(shard)
+    return hasOwnPTX.wasInterrupted() || !options.deviceLibraries.empty() ||
+                   isPrebuilt(shard)
                ? std::max(version, getAssemblerPTX())
                : version;
   }

@@ -26,10 +26,15 @@ public:
         connect(*phi);
     SmallVector<WeakTrackingVH> leftovers;
     for (Instruction *wide : make_first_range(chosen)) {
+      leftovers.append({wide, twins[wide]});
+      // A sum on its way to an address stays wide, where its constant is free.
+      if (!isa<PHINode, ICmpInst>(wide) && !wide->isIntDivRem())
+        continue;
       IRBuilder<> b(wide->getParent(), *wide->getInsertionPointAfterDef());
-      Value *widened = b.CreateZExt(twins[wide], wide->getType(), "", /*IsNonNeg=*/true);
+      Value *widened =
+          b.CreateZExt(twins[wide], wide->getType(), "", /*IsNonNeg=*/true);
       wide->replaceAllUsesWith(widened);
-      leftovers.append({wide, widened});
+      leftovers.emplace_back(widened);
     }
     RecursivelyDeleteTriviallyDeadInstructionsPermissive(leftovers);
     return !chosen.empty();
@@ -43,7 +48,8 @@ private:
   }
 
   bool operandsFit(Instruction &wide) {
-    return all_of(wide.operands(), [&](Value *operand) { return fits(operand); });
+    return all_of(wide.operands(),
+                  [&](Value *operand) { return fits(operand); });
   }
 
   bool canNarrow(Instruction &wide) {
@@ -101,11 +107,13 @@ private:
 
   void connect(PHINode &wide) {
     auto *twin = cast<PHINode>(twins[&wide]);
-    for (auto [value, block] : zip_equal(wide.incoming_values(), wide.blocks())) {
+    for (auto [value, block] :
+         zip_equal(wide.incoming_values(), wide.blocks())) {
       IRBuilder<> b(block->getTerminator());
       // Two edges from one block must bring one value.
       int earlier = twin->getBasicBlockIndex(block);
-      twin->addIncoming(earlier < 0 ? narrow(b, value) : twin->getIncomingValue(earlier),
+      twin->addIncoming(earlier < 0 ? narrow(b, value)
+                                    : twin->getIncomingValue(earlier),
                         block);
     }
   }
@@ -115,9 +123,11 @@ private:
 };
 } // namespace
 
-PreservedAnalyses mlir::kl::NarrowIndicesPass::run(Function &function,
-                                                   FunctionAnalysisManager &analyses) {
-  if (!Narrower(analyses.getResult<ScalarEvolutionAnalysis>(function)).run(function))
+PreservedAnalyses
+mlir::kl::NarrowIndicesPass::run(Function &function,
+                                 FunctionAnalysisManager &analyses) {
+  if (!Narrower(analyses.getResult<ScalarEvolutionAnalysis>(function))
+           .run(function))
     return PreservedAnalyses::all();
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }

@@ -77,20 +77,25 @@ struct LowerOptions : PassPipelineOptions<LowerOptions> {
       *this, "link-bitcode",
       llvm::cl::desc(
           "Bitcode files that define what device code only declares")};
-  Option<bool> noCache{*this, "no-cache", llvm::cl::desc("Compile everything afresh")};
-  Option<bool> noOptimize{*this, "no-optimize",
-                          llvm::cl::desc("Specialise no kernel, and keep every wait")};
-  Option<bool> contracts{*this, "fp-contract",
-                         llvm::cl::desc("Let kernels fuse multiplies with adds")};
-  Option<bool> isFast{*this, "fast-math",
-                      llvm::cl::desc("Let kernels reorder and approximate float ops")};
+  Option<bool> noCache{*this, "no-cache",
+                       llvm::cl::desc("Compile everything afresh")};
+  Option<bool> noOptimize{
+      *this, "no-optimize",
+      llvm::cl::desc("Specialise no kernel, and keep every wait")};
+  Option<bool> contracts{
+      *this, "fp-contract",
+      llvm::cl::desc("Let kernels fuse multiplies with adds")};
+  Option<bool> isFast{
+      *this, "fast-math",
+      llvm::cl::desc("Let kernels reorder and approximate float ops")};
   template <typename Value>
   using Flag = Option<Value>;
   HostFlags<Flag> host{*this};
 };
 } // namespace
 
-void mlir::kl::buildPreparePipeline(OpPassManager &passes, const Preparation &how) {
+void mlir::kl::buildPreparePipeline(OpPassManager &passes,
+                                    const Preparation &how) {
   // Import comes first: any other pass might move a `gpu.shuffle`.
   passes.addPass(createConvertGPUToKLPass({.mergesWaits = how.optimizes}));
   passes.addPass(createKLExpandMemsetPass());

@@ -7,7 +7,8 @@ using namespace mlir;
 using namespace mlir::kl;
 
 /// The version of the chip that `object` is for, if `chip` can run it.
-static std::optional<unsigned> getFit(gpu::ObjectAttr object, const Chip &chip) {
+static std::optional<unsigned> getFit(gpu::ObjectAttr object,
+                                      const Chip &chip) {
   using enum gpu::CompilationTarget;
   if (auto amd = dyn_cast<ROCDL::ROCDLTargetAttr>(object.getTarget());
       amd && object.getFormat() != Assembly &&
@@ -29,7 +30,8 @@ static std::optional<unsigned> getFit(gpu::ObjectAttr object, const Chip &chip) 
 static bool hasItsFormat(gpu::ObjectAttr object, const Chip &chip) {
   constexpr size_t smallestBinary = 64;
   StringRef bytes = object.getObject();
-  if (isBitcode(object) || object.getFormat() == gpu::CompilationTarget::Assembly)
+  if (isBitcode(object) ||
+      object.getFormat() == gpu::CompilationTarget::Assembly)
     return true;
   bool isFat = chip.vendor == Vendor::NVIDIA &&
                object.getFormat() == gpu::CompilationTarget::Fatbin;

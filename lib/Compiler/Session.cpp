@@ -24,8 +24,9 @@ static DialectRegistry getInputDialects() {
   registerKLDialect(registry);
   insertNVVMDialects(registry);
   insertROCDLDialects(registry);
-  registry.insert<amdgpu::AMDGPUDialect, async::AsyncDialect, complex::ComplexDialect, DLTIDialect,
-                  gpu::GPUDialect, index::IndexDialect, nvgpu::NVGPUDialect, ub::UBDialect>();
+  registry.insert<amdgpu::AMDGPUDialect, async::AsyncDialect,
+                  complex::ComplexDialect, DLTIDialect, gpu::GPUDialect,
+                  index::IndexDialect, nvgpu::NVGPUDialect, ub::UBDialect>();
   // Not lowered, but parsed, so that the error can say which step is missing.
   registry.insert<bufferization::BufferizationDialect, linalg::LinalgDialect,
                   tensor::TensorDialect>();
@@ -54,12 +55,15 @@ LogicalResult Session::printIfLong(Diagnostic &diagnostic) {
     if (SMLoc start = sources->FindLocForLineAndColumn(sources->getMainFileID(),
                                                        place.getLine(), 1);
         start.isValid())
-      line = StringRef(start.getPointer(), strnlen(start.getPointer(), mostLetters));
-  if (message.size() < mostLetters && line.split('\n').first.size() < mostLetters)
+      line = StringRef(start.getPointer(),
+                       strnlen(start.getPointer(), mostLetters));
+  if (message.size() < mostLetters &&
+      line.split('\n').first.size() < mostLetters)
     return failure();
   if (message.size() > mostLetters)
     message.replace(mostLetters, std::string::npos, "...");
-  printer.emitDiagnostic(diagnostic.getLocation(), message, diagnostic.getSeverity(),
+  printer.emitDiagnostic(diagnostic.getLocation(), message,
+                         diagnostic.getSeverity(),
                          /*displaySourceLine=*/false);
   return success();
 }

@@ -36,7 +36,8 @@ static Suspects findSuspects(gpu::GPUModuleOp shard) {
   Suspects suspects;
   shard.walk([&](Operation *op) {
     StringRef dialect = op->getName().getDialectNamespace();
-    if (llvm::is_contained({"amdgpu", "gpu", "nvgpu", "nvvm", "rocdl"}, dialect) ||
+    if (llvm::is_contained({"amdgpu", "gpu", "nvgpu", "nvvm", "rocdl"},
+                           dialect) ||
         isa<LLVM::InlineAsmOp, LLVM::CallIntrinsicOp>(op))
       if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>())
         suspects.emplace_back(place, op->getName());
@@ -64,15 +65,15 @@ class SimulatorBackend : public Backend {
 public:
   SimulatorBackend(const CompileOptions &options, llvm::Triple host,
                    bool isAheadOfTime)
-      : Backend(options), host(std::move(host)),
-        isAheadOfTime(isAheadOfTime), 
+      : Backend(options), host(std::move(host)), isAheadOfTime(isAheadOfTime),
         cpu(isAheadOfTime ? "generic" : llvm::sys::getHostCPUName()),
         features(isAheadOfTime ? "" : getCPUFeatures()) {}
 
   bool showsLocations() const final { return true; }
 
   std::string describe(gpu::GPUModuleOp shard) const final {
-    return (isAheadOfTime ? " bitcode of " : " object of ") + getImageSymbol(shard);
+    return (isAheadOfTime ? " bitcode of " : " object of ") +
+           getImageSymbol(shard);
   }
 
   FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip,
@@ -100,7 +101,8 @@ public:
       return reportRefusal(code, suspects, *refusal);
     // Checked code spends its time in the checks.
     code.optimize(options.hasChecks ? llvm::OptimizationLevel::O1
-                            : llvm::OptimizationLevel::O3, options.optimizes);
+                                    : llvm::OptimizationLevel::O3,
+                  options.optimizes);
     FailureOr<std::string> object =
         isAheadOfTime ? code.getBitcode()
                       : code.emit(llvm::CodeGenFileType::ObjectFile);

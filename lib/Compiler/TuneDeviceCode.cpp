@@ -16,7 +16,8 @@ namespace {
 struct RestoreSumsPass : PassInfoMixin<RestoreSumsPass> {
   static PreservedAnalyses run(Function &function, FunctionAnalysisManager &) {
     for (Instruction &step : make_early_inc_range(instructions(function)))
-      if (auto *bits = dyn_cast<PossiblyDisjointInst>(&step); bits && bits->isDisjoint()) {
+      if (auto *bits = dyn_cast<PossiblyDisjointInst>(&step);
+          bits && bits->isDisjoint()) {
         BinaryOperator *sum = BinaryOperator::CreateNUWAdd(
             bits->getOperand(0), bits->getOperand(1), "", bits->getIterator());
         sum->setHasNoSignedWrap();
@@ -30,11 +31,13 @@ struct RestoreSumsPass : PassInfoMixin<RestoreSumsPass> {
 
 /// ptxas would unroll these, though no work can move across a barrier.
 struct KeepBarrierLoopsPass : PassInfoMixin<KeepBarrierLoopsPass> {
-  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
+  static PreservedAnalyses run(Function &function,
+                               FunctionAnalysisManager &analyses) {
     LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
     for (Instruction &step : instructions(function))
       if (auto *call = dyn_cast<IntrinsicInst>(&step);
-          call && call->getCalledFunction()->getName().starts_with("llvm.nvvm.barrier"))
+          call &&
+          call->getCalledFunction()->getName().starts_with("llvm.nvvm.barrier"))
         if (Loop *loop = loops.getLoopFor(step.getParent()))
           loop->setLoopAlreadyUnrolled();
     return PreservedAnalyses::all();
@@ -44,18 +47,14 @@ struct KeepBarrierLoopsPass : PassInfoMixin<KeepBarrierLoopsPass> {
 
 FunctionPassManager mlir::kl::buildTuningPipeline(const Triple &triple) {
   FunctionPassManager passes;
-  int X = getenv("X") ? atoi(getenv("X")) : 7;
-  if (X & 8) passes.addPass(NarrowIndicesPass());
-  if (X & 1) {
   passes.addPass(RestoreSumsPass());
   // The back ends run these too, but each round opens chances for the next.
   passes.addPass(SeparateConstOffsetFromGEPPass());
   passes.addPass(StraightLineStrengthReducePass());
   passes.addPass(EarlyCSEPass());
   passes.addPass(NaryReassociatePass());
-  }
-  if (X & 2) passes.addPass(NarrowIndicesPass());
-  if (triple.isNVPTX() && (X & 4))
+  passes.addPass(NarrowIndicesPass());
+  if (triple.isNVPTX())
     passes.addPass(KeepBarrierLoopsPass());
   return passes;
 }

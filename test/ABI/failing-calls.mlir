@@ -5,7 +5,7 @@
 // DEFINE: %{link} = --target=sm_90 --embed=ptx -o %t.o && clang %t.o %t.recorder.o %t.none.o -o %t
 // DEFINE: %{check} = %t | FileCheck %s --check-prefix
 
-// RUN: kl-compile %s --launch-abi=push-pop %{link}
+// RUN: kl-compile %s --no-optimize --launch-abi=push-pop %{link}
 // RUN: env RECORDER_FAILS=Push %{check}=PUSH
 // PUSH: {{^}}0
 // PUSH-NEXT: __cudaPushCallConfiguration
@@ -19,7 +19,7 @@
 // LAUNCH: cudaLaunch
 // LAUNCH-NEXT: 701
 
-// RUN: kl-compile %s --launch-abi=legacy %{link}
+// RUN: kl-compile %s --no-optimize --launch-abi=legacy %{link}
 // RUN: env RECORDER_FAILS=Setup %{check}=SETUP
 // SETUP: cudaSetupArgument size 4 offset 0
 // SETUP-NEXT: cudaSetupArgument size 4 offset 4

@@ -1,7 +1,7 @@
 // An SDK version picks the calls that clang picks for it.
 
-// DEFINE: %{cuda} = kl-compile %s --target=sm_80 --embed=ptx --emit=llvm
-// DEFINE: %{hip} = kl-compile %s --target=gfx942 --emit=llvm
+// DEFINE: %{cuda} = kl-compile %s --no-optimize --target=sm_80 --embed=ptx --emit=llvm
+// DEFINE: %{hip} = kl-compile %s --no-optimize --target=gfx942 --emit=llvm
 // DEFINE: %{calls} = | grep ^declare | FileCheck %s --implicit-check-not=Configur --implicit-check-not=BinaryEnd --implicit-check-not=Launch --check-prefixes
 // RUN: %{cuda} --sdk-version=8.0 %{calls}=LEGACY,NARROW
 // RUN: %{cuda} --sdk-version=9.1 %{calls}=LEGACY,WIDE

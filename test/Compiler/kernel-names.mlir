@@ -1,8 +1,8 @@
 // No name that MLIR allows may upset an assembler.
 
-// RUN: kl-compile %s --target=sm_90 -o %t.o
-// RUN: kl-compile %s --target=gfx942 -o %t.o
-// RUN: kl-compile %s --target=sm_90 --emit=ptx | FileCheck %s
+// RUN: kl-compile %s --no-optimize --target=sm_90 -o %t.o
+// RUN: kl-compile %s --no-optimize --target=gfx942 -o %t.o
+// RUN: kl-compile %s --no-optimize --target=sm_90 --emit=ptx | FileCheck %s
 
 gpu.module @"my-kernels" {
   // CHECK: .entry with_dash(

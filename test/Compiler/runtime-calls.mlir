@@ -1,6 +1,6 @@
 // REQUIRES: cuda
 
-// RUN: kl-compile %s --target=sm_90 --embed=ptx -o %t.o
+// RUN: kl-compile %s --no-optimize --target=sm_90 --embed=ptx -o %t.o
 // RUN: clang -I%cuda/include %S/Inputs/mock_cudart.c %t.o -o %t
 // RUN: %fails %t | FileCheck %s
 

@@ -85,10 +85,10 @@ func.func @launch_c4(%c: !kl.config, %x: i32, %y: memref<4xf32>) {
 
 gpu.module @kernels {
   // expected-note @+1 {{defined here}}
-  llvm.func @k(%x: i32) attributes {gpu.kernel} { llvm.return }
+  llvm.func @k(%x: i16) attributes {gpu.kernel} { llvm.return }
 }
 func.func @launch_c4_lowered(%c: !kl.config, %x: index) {
-  // expected-error @+1 {{passes 'index' for argument 0, but the kernel takes 'i32'}}
+  // expected-error @+1 {{passes 'index' for argument 0, but the kernel takes 'i16'}}
   kl.launch @kernels::@k<<<%c>>>(%x) : (index) -> ()
   return
 }

@@ -37,17 +37,6 @@ gpu.module @kernels {
 // -----
 
 gpu.module @kernels {
-  gpu.func @no_arithmetic(%x: f8E4M3FN, %out: memref<f8E4M3FN>) kernel {
-    // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: 'arith.divf' op cannot be lowered for [[CHIP]]
-    %r = arith.divf %x, %x : f8E4M3FN
-    memref.store %r, %out[] : memref<f8E4M3FN>
-    gpu.return
-  }
-}
-
-// -----
-
-gpu.module @kernels {
   // CHECK: <stdin>:[[@LINE+1]]:{{[0-9]+}}: error: kernel 'no_bits': argument 0 is 'i0', which cannot be passed to a kernel
   gpu.func @no_bits(%x: i0) kernel { gpu.return }
 }

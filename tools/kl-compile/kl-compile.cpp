@@ -77,7 +77,8 @@ public:
   }
 
 private:
-  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point start =
+      std::chrono::steady_clock::now();
 };
 } // namespace
 
@@ -131,8 +132,9 @@ static LogicalResult run(const Options &options, Session &session) {
   compiling.timer = clock.getRootTimer();
   if (llvm::errs().is_displayed())
     compiling.onProgress = ProgressLine();
-  FailureOr<std::string> bytes = compileFile(session, options.input, compiling,
-                                             getOutput(options.emit), options.device);
+  FailureOr<std::string> bytes =
+      compileFile(session, options.input, compiling, getOutput(options.emit),
+                  options.device);
   if (failed(bytes))
     return failure();
   return writeOutput(path, *bytes, session.getContext());

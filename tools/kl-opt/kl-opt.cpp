@@ -23,7 +23,8 @@ using Source = std::unique_ptr<llvm::MemoryBuffer>;
 static Source admitEarly(Source source, const DialectRegistry &registry) {
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   auto sources = std::make_shared<llvm::SourceMgr>();
-  sources->AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(*source), SMLoc());
+  sources->AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(*source),
+                              SMLoc());
   // The driver reports all else that is wrong.
   std::optional<ScopedDiagnosticHandler> quiet;
   auto silence = [&] { quiet.emplace(&context, [](Diagnostic &) {}); };
@@ -31,10 +32,14 @@ static Source admitEarly(Source source, const DialectRegistry &registry) {
   OwningOpRef<ModuleOp> module = parseInput(sources, &context);
   if (!module)
     return source;
-  bool lacksMark = module->walk([](gpu::LaunchFuncOp launch) {
-    return WalkResult(success(launch->getParentOfType<ModuleOp>()->hasAttr(
-        gpu::GPUDialect::getContainerModuleAttrName())));
-  }).wasInterrupted();
+  bool lacksMark =
+      module
+          ->walk([](gpu::LaunchFuncOp launch) {
+            return WalkResult(
+                success(launch->getParentOfType<ModuleOp>()->hasAttr(
+                    gpu::GPUDialect::getContainerModuleAttrName())));
+          })
+          .wasInterrupted();
   quiet.reset();
   if (failed(admit(module)))
     return nullptr;
@@ -66,11 +71,13 @@ static LogicalResult run(const std::string &input, const std::string &output,
     return failure();
   std::string result;
   llvm::raw_string_ostream stream(result);
-  LogicalResult outcome = MlirOptMain(stream, std::move(source), registry, config);
+  LogicalResult outcome =
+      MlirOptMain(stream, std::move(source), registry, config);
   // Standard output also gets the parts of a split file that passed.
   if (failed(outcome) && output != "-")
     return failure();
-  return failure(failed(writeOutput(output, result, &context)) || failed(outcome));
+  return failure(failed(writeOutput(output, result, &context)) ||
+                 failed(outcome));
 }
 
 int main(int argc, char **argv) {

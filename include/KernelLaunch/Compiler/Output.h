@@ -18,7 +18,8 @@ inline void blockFileSizeSignal() {
 
 /// Replaces the file in one step, so a failure leaves the old one as it was.
 /// `-` is standard output.
-LogicalResult writeOutput(StringRef path, StringRef bytes, MLIRContext *context);
+LogicalResult writeOutput(StringRef path, StringRef bytes,
+                          MLIRContext *context);
 
 } // namespace mlir::kl
 

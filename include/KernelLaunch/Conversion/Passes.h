@@ -34,7 +34,8 @@ LogicalResult lowerToROCDL(gpu::GPUModuleOp module, const Chip &chip,
 /// The variable that holds all of host code's messages.
 constexpr StringLiteral stringsSymbol = "kl.strings";
 
-/// How they name `loc`. NULs pad it to a size that line and column do not change.
+/// How they name `loc`. NULs pad it to a size that line and column do not
+/// change.
 std::string describePlace(Location loc);
 
 /// The external symbol by which lowered host code knows the image of `module`.

@@ -29,8 +29,8 @@ struct Refusal {
 /// Rewrites `module`, unoptimised NVVM or AMDGPU IR for `chip`, to run on
 /// `cpu`. Its one external definition is then the `Image` named `imageSymbol`.
 std::optional<Refusal> retarget(llvm::Module &module, const Chip &chip,
-                     const llvm::TargetMachine &cpu,
-                     llvm::StringRef imageSymbol, bool hasChecks);
+                                const llvm::TargetMachine &cpu,
+                                llvm::StringRef imageSymbol, bool hasChecks);
 
 /// Makes host code tell the simulator what memory it touches, and from where it
 /// calls the runtime.

@@ -52,7 +52,8 @@ static Int toBits(ImplicitLocOpBuilder &b, Value number) {
 }
 
 static Value fromBits(ImplicitLocOpBuilder &b, Value bits, Type element) {
-  return arith::BitcastOp::create(b, withElement(bits.getType(), element), bits);
+  return arith::BitcastOp::create(b, withElement(bits.getType(), element),
+                                  bits);
 }
 
 static Value powerOfTwo(ImplicitLocOpBuilder &b, Type type, int exponent) {
@@ -91,7 +92,8 @@ static LogicalResult expandExtension(arith::ExtFOp op,
                   ? size.isAbove(from.largest + from.hasInfinity)
                   : bits.equals(from.nan);
   if (from.hasInfinity)
-    result = size.isAbove(from.largest).select(bits.like(to.largest + 1), result);
+    result =
+        size.isAbove(from.largest).select(bits.like(to.largest + 1), result);
   result = isNaN.select(bits.like(to.nan), result) |
            ((bits ^ size) << (32 - from.width));
   rewriter.replaceOp(op, convert(b, fromBits(b, result, to.element),
@@ -107,7 +109,8 @@ static Int roundSize(ImplicitLocOpBuilder &b, Int size, const Format &from,
                  ((uint64_t(1) << (dropped - 1)) - 1)) >>
                 dropped) -
                (uint64_t(from.bias - to.bias) << to.fractionBits);
-  // Adding a number whose last place is the smallest denormal does the rounding.
+  // Adding a number whose last place is the smallest denormal does the
+  // rounding.
   Value number = fromBits(b, size, from.element);
   Value anchor = powerOfTwo(b, number.getType(), 1 - to.bias + dropped);
   Int denormal =
@@ -131,8 +134,9 @@ static LogicalResult expandTruncation(arith::TruncFOp op,
   Int bits = toBits(b, number);
   Int size = bits & (from.signBit - 1);
   Int result = roundSize(b, size, from, to);
-  result = result.isAbove(to.largest)
-               .select(bits.like(to.hasInfinity ? to.largest + 1 : to.nan), result);
+  result =
+      result.isAbove(to.largest)
+          .select(bits.like(to.hasInfinity ? to.largest + 1 : to.nan), result);
   result = size.isAbove(from.largest + 1).select(bits.like(to.nan), result);
   Int withSign = result | ((bits ^ size) >> (from.width - to.width));
   if (!to.hasNegativeZero())

@@ -51,11 +51,11 @@ static void copyAtRank(ImplicitLocOpBuilder &b, memref::CopyOp op,
       return buffer;
     SmallVector<int64_t> open(rank, ShapedType::kDynamic);
     auto layout = b.getAttr<StridedLayoutAttr>(ShapedType::kDynamic, open);
-    return memref::CastOp::create(
-        b,
-        MemRefType::get(open, type.getElementType(), layout,
-                        type.getMemorySpace()),
-        buffer);
+    return memref::CastOp::create(b,
+                                  MemRefType::get(open, type.getElementType(),
+                                                  layout,
+                                                  type.getMemorySpace()),
+                                  buffer);
   };
   Value source = withRank(op.getSource());
   memref::CopyOp::create(b, source, withRank(op.getTarget()));

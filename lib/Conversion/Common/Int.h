@@ -15,7 +15,8 @@ Value splat(ImplicitLocOpBuilder &b, Type type, TypedAttr scalar);
 /// `type` with another element type.
 Type withElement(Type type, Type element);
 
-/// An unsigned integer of fixed width, or a vector of them. Operators build `arith` ops.
+/// An unsigned integer of fixed width, or a vector of them. Operators build
+/// `arith` ops.
 class Int {
 public:
   Int() = default;
@@ -32,7 +33,9 @@ public:
                        unsigned bits);
 
   operator Value() const { return value; }
-  unsigned getBits() const { return getElementTypeOrSelf(value).getIntOrFloatBitWidth(); }
+  unsigned getBits() const {
+    return getElementTypeOrSelf(value).getIntOrFloatBitWidth();
+  }
   std::optional<uint64_t> getConstant() const;
 
   /// A constant of this type.

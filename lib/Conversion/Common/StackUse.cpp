@@ -106,8 +106,8 @@ struct UnrankWithOneDescriptor : ConvertOpToLLVMPattern<memref::CastOp> {
         createIndexAttrConstant(rewriter, loc, getIndexType(), 1));
     rewriter.setInsertionPoint(op);
     LLVM::StoreOp::create(rewriter, loc, descriptor, slot);
-    Value rank =
-        createIndexAttrConstant(rewriter, loc, getIndexType(), source.getRank());
+    Value rank = createIndexAttrConstant(rewriter, loc, getIndexType(),
+                                         source.getRank());
     rewriter.replaceOp(
         op, UnrankedMemRefDescriptor::pack(rewriter, loc, *getTypeConverter(),
                                            target, {rank, slot}));

@@ -1,9 +1,9 @@
 // The `async` dialect allows running each task to its end where it starts. The
 // work that a task enqueues on the device still overlaps.
 
+#include "mlir/Dialect/Async/IR/Async.h"
 #include "Import.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/TypeSwitch.h"

@@ -47,15 +47,18 @@ static std::optional<size_t> countInCubin(StringRef bytes, StringRef name) {
   if (!file)
     return std::nullopt;
   for (llvm::object::SectionRef section : (*file)->sections()) {
-    if (llvm::expectedToOptional(section.getName()) != (".nv.info." + name).str())
+    if (llvm::expectedToOptional(section.getName()) !=
+        (".nv.info." + name).str())
       continue;
     size_t count = 0;
-    for (StringRef rest = llvm::expectedToOptional(section.getContents()).value_or("");
+    for (StringRef rest =
+             llvm::expectedToOptional(section.getContents()).value_or("");
          rest.size() >= 4;) {
       count += llvm::is_contained(parameterTags, rest[1]);
-      rest = rest.substr(4 + (rest[0] == sizedFormat
-                                  ? llvm::support::endian::read16le(rest.data() + 2)
-                                  : 0));
+      rest = rest.substr(4 +
+                         (rest[0] == sizedFormat
+                              ? llvm::support::endian::read16le(rest.data() + 2)
+                              : 0));
     }
     return count;
   }
@@ -67,7 +70,8 @@ static std::optional<size_t> countParameters(gpu::ObjectAttr object,
                                              StringAttr name) {
   if (gpu::KernelTableAttr table = object.getKernels())
     if (gpu::KernelMetadataAttr kernel = table.lookup(name))
-      if (auto type = dyn_cast<LLVM::LLVMFunctionType>(kernel.getFunctionType()))
+      if (auto type =
+              dyn_cast<LLVM::LLVMFunctionType>(kernel.getFunctionType()))
         return type.getNumParams();
   StringRef bytes = object.getObject();
   if (object.getFormat() == gpu::CompilationTarget::Offload)
@@ -80,29 +84,34 @@ static std::optional<size_t> countParameters(gpu::ObjectAttr object,
 
 /// Upstream passes a memref as its descriptor or, by an option that leaves no
 /// mark, as a bare pointer. The number of parameters tells which.
-static FailureOr<Type> getSignature(ArrayAttr objects, gpu::LaunchFuncOp launch) {
+static FailureOr<Type> getSignature(ArrayAttr objects,
+                                    gpu::LaunchFuncOp launch) {
   std::optional<size_t> count;
   for (auto object : objects.getAsRange<gpu::ObjectAttr>())
     count = count ? count : countParameters(object, launch.getKernelName());
   TypeRange arguments = launch.getKernelOperands().getTypes();
-  auto buffers = llvm::make_filter_range(arguments, llvm::IsaPred<BaseMemRefType>);
+  auto buffers =
+      llvm::make_filter_range(arguments, llvm::IsaPred<BaseMemRefType>);
   if (!count && !buffers.empty() && llvm::all_of(buffers, [](Type type) {
         return cast<BaseMemRefType>(type).hasStaticShape();
       }))
     return launch.emitOpError()
-           << "cannot tell how the binary takes a memref: " << launch.getKernel()
+           << "cannot tell how the binary takes a memref: "
+           << launch.getKernel()
            << " is absent or compressed; pass pointers, or use format=bin";
 
   LLVMTypeConverter converter(launch.getContext());
   populateGpuMemorySpaceAttributeConversions(
       converter, [](gpu::AddressSpace) { return 0U; });
   TypeConverter::SignatureConversion conversion(arguments.size());
-  auto type = cast_if_present<LLVM::LLVMFunctionType>(converter.convertFunctionSignature(
-      FunctionType::get(launch.getContext(), arguments, {}),
-      /*isVariadic=*/false, /*useBarePtrCallConv=*/count == arguments.size(),
-      conversion));
+  auto type = cast_if_present<LLVM::LLVMFunctionType>(
+      converter.convertFunctionSignature(
+          FunctionType::get(launch.getContext(), arguments, {}),
+          /*isVariadic=*/false,
+          /*useBarePtrCallConv=*/count == arguments.size(), conversion));
   if (!type || type.getNumParams() != count.value_or(type.getNumParams()))
-    return launch.emitOpError("has arguments that do not suit the binary's kernel");
+    return launch.emitOpError(
+        "has arguments that do not suit the binary's kernel");
   return Type(type);
 }
 

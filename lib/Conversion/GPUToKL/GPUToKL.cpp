@@ -29,7 +29,8 @@ struct GPUToKL : kl::impl::ConvertGPUToKLPassBase<GPUToKL> {
     getOperation().walk([&](ModuleOp module) { modules.push_back(module); });
     for (ModuleOp module : modules)
       if (failed(importAsync(module)) || failed(importBinaries(module)) ||
-          failed(outlineLaunches(module)) || failed(importHostOps(module, mergesWaits)))
+          failed(outlineLaunches(module)) ||
+          failed(importHostOps(module, mergesWaits)))
         return signalPassFailure();
     // One that is still in host code stays, for host lowering to name.
     getOperation().walk([&](Operation *op) {
@@ -40,7 +41,8 @@ struct GPUToKL : kl::impl::ConvertGPUToKLPassBase<GPUToKL> {
         importShuffle(shuffle);
       else if (auto rotate = dyn_cast<gpu::RotateOp>(op))
         importRotate(rotate);
-      else if (failed(importLaneZeroRegion(cast<gpu::WarpExecuteOnLane0Op>(op))))
+      else if (failed(
+                   importLaneZeroRegion(cast<gpu::WarpExecuteOnLane0Op>(op))))
         signalPassFailure();
     });
   }

@@ -40,8 +40,8 @@ static bool mayBeOnHost(Value value) {
   Type type = value.getType();
   if (type.isIntOrIndexOrFloat() || isa<VectorType, ComplexType>(type))
     return false;
-  return !isa<BaseMemRefType>(type) ||
-         !isa_and_present<AllocOp, VariableOp>(getViewRoot(value).getDefiningOp());
+  return !isa<BaseMemRefType>(type) || !isa_and_present<AllocOp, VariableOp>(
+                                           getViewRoot(value).getDefiningOp());
 }
 
 static Summary summarizeLaunch(LaunchOp launch) {
@@ -86,7 +86,8 @@ private:
       return {.observes = free.getStream() != nullptr};
     // A variable of a loop ends with its round.
     if (isa<memref::AllocOp>(op) ||
-        (isa<memref::AllocaOp>(op) && isa<FunctionOpInterface>(op->getParentOp())))
+        (isa<memref::AllocaOp>(op) &&
+         isa<FunctionOpInterface>(op->getParentOp())))
       return {};
     if (isa<MemoryEffectOpInterface>(op) ||
         !op->hasTrait<OpTrait::HasRecursiveMemoryEffects>())

@@ -37,8 +37,7 @@ static void recordConstantSizes(Builder &b, gpu::LaunchOp op,
                                 gpu::GPUFuncOp kernel) {
   kernel.setKnownBlockSizeAttr(
       getConstantSizes(op.getBlockSizeOperandValues()));
-  kernel.setKnownGridSizeAttr(
-      getConstantSizes(op.getGridSizeOperandValues()));
+  kernel.setKnownGridSizeAttr(getConstantSizes(op.getGridSizeOperandValues()));
   if (std::optional<gpu::KernelDim3> cluster = op.getClusterSizeOperandValues())
     if (DenseI32ArrayAttr sizes = getConstantSizes(*cluster))
       kernel->setAttr(attr::clusterDims,

@@ -89,7 +89,8 @@ const Chip *parseChipOfVendor(Operation *module, const std::string &name,
 
 /// Null in a function that kernels call.
 inline Kernel getEnclosingKernel(Block *code) {
-  return Kernel::from(code->getParent()->getParentOfType<FunctionOpInterface>());
+  return Kernel::from(
+      code->getParent()->getParentOfType<FunctionOpInterface>());
 }
 
 /// The block size of the kernel that `code` is in, if that is fixed.

@@ -157,12 +157,11 @@ applyKernelABI(Kernel kernel, const LLVMTypeConverter &converter) {
   for (auto [index, parameter] : llvm::enumerate(*parameters))
     if (isTensorMap(parameter.type))
       lowered.setArgAttrs(
-          index,
-          {{LLVM::LLVMDialect::getByValAttrName(),
-            TypeAttr::get(parameter.getPassedType())},
-           {LLVM::LLVMDialect::getAlignAttrName(),
-            b.getI64IntegerAttr(parameter.storage.alignment)},
-           {LLVM::LLVMDialect::getReadonlyAttrName(), b.getUnitAttr()}});
+          index, {{LLVM::LLVMDialect::getByValAttrName(),
+                   TypeAttr::get(parameter.getPassedType())},
+                  {LLVM::LLVMDialect::getAlignAttrName(),
+                   b.getI64IntegerAttr(parameter.storage.alignment)},
+                  {LLVM::LLVMDialect::getReadonlyAttrName(), b.getUnitAttr()}});
   b.setInsertionPointToStart(lowered.addEntryBlock(b));
   ValueRange values = lowered.getArguments();
   for (ArrayRef rest = *parameters; !rest.empty();) {

@@ -20,8 +20,8 @@ static LogicalResult refuse(Operation *op, const Twine &what) {
 }
 
 static bool isDefault(Value stream) {
-  return !stream ||
-         isa_and_present<DefaultStreamOp, StreamFromPoolOp>(stream.getDefiningOp());
+  return !stream || isa_and_present<DefaultStreamOp, StreamFromPoolOp>(
+                        stream.getDefiningOp());
 }
 
 /// Upstream lowers memory ops only in their asynchronous form.

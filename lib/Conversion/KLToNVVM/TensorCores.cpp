@@ -62,7 +62,8 @@ struct LowerFragmentExtreme
     auto registers = cast<LLVM::LLVMStructType>(result.getType()).getBody();
     for (int64_t index = 0; index < std::ssize(registers); ++index) {
       Value left = LLVM::ExtractValueOp::create(b, result, index);
-      Value right = LLVM::ExtractValueOp::create(b, adaptor.getArgs()[1], index);
+      Value right =
+          LLVM::ExtractValueOp::create(b, adaptor.getArgs()[1], index);
       Value chosen = op.getOpType() == MAXF
                          ? Value(LLVM::MaximumOp::create(b, left, right))
                          : LLVM::MinimumOp::create(b, left, right);

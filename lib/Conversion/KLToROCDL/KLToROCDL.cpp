@@ -60,7 +60,8 @@ static Int readBlockId(ImplicitLocOpBuilder &b, gpu::Dimension dimension) {
             LLVM::LLVMDialect::getRangeAttrName(),
             LLVM::ConstantRangeAttr::get(
                 b.getContext(), 32, 0,
-                std::max<int64_t>((*grid)[llvm::to_underlying(dimension)], 1))))));
+                std::max<int64_t>((*grid)[llvm::to_underlying(dimension)],
+                                  1))))));
   return id;
 }
 

@@ -32,7 +32,8 @@ public:
     }
     host.require(b, shapesAgree, op, Status::InvalidValue,
                  "the buffers differ in size");
-    if (isContiguous(buffers[0].getType()) && isContiguous(buffers[1].getType()))
+    if (isContiguous(buffers[0].getType()) &&
+        isContiguous(buffers[1].getType()))
       return copyRuns(dimensions.size());
 
     for (auto [dim, dimension] : llvm::enumerate(dimensions))

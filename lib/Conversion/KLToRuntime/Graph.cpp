@@ -16,7 +16,8 @@ static SmallVector<MutableOperandRange> detachStreams(GraphOp graph) {
   graph.walk([&](LaunchOp launch) {
     if (Operation *config = launch.getConfig().getDefiningOp();
         !graph->isAncestor(config))
-      launch.getConfigMutable().set(OpBuilder(launch).clone(*config)->getResult(0));
+      launch.getConfigMutable().set(
+          OpBuilder(launch).clone(*config)->getResult(0));
   });
   SmallVector<MutableOperandRange> streams;
   graph.walk([&](Operation *op) {
@@ -44,8 +45,8 @@ struct Key {
 };
 } // namespace
 
-static LogicalResult addStructs(HostModule &host, GraphOp graph, LaunchOp launch,
-                                Key &key) {
+static LogicalResult addStructs(HostModule &host, GraphOp graph,
+                                LaunchOp launch, Key &key) {
   if (!launch.getKernel())
     return success();
   FailureOr<KernelParameters> parameters = getParameters(
@@ -58,8 +59,8 @@ static LogicalResult addStructs(HostModule &host, GraphOp graph, LaunchOp launch
       continue;
     Value pointer = launch.getArguments()[parameter.argument];
     if (graph.getRegion().isAncestor(pointer.getParentRegion()))
-      return launch.emitOpError(
-          "needs the address of a struct to be worked out outside its kl.graph");
+      return launch.emitOpError("needs the address of a struct to be worked "
+                                "out outside its kl.graph");
     key.fields.push_back({pointer, key.storage.append(parameter.storage),
                           parameter.storage.bytes});
   }
@@ -129,15 +130,17 @@ LogicalResult mlir::kl::lowerGraph(HostModule &host, GraphOp graph) {
   Int mode(b, host.call(b, "kl.begin_graph", b.getI32Type(),
                         {state, area, Int::i64(b, keyBytes), slot}));
   mode.differsFrom(0).guard([&] {
-    Value bodyStream = castValue(b, LLVM::LoadOp::create(b, host.pointerType, slot),
-                                 b.getType<StreamType>());
+    Value bodyStream =
+        castValue(b, LLVM::LoadOp::create(b, host.pointerType, slot),
+                  b.getType<StreamType>());
     for (MutableOperandRange operand : streams)
       operand.assign(bodyStream);
     b.getBlock()->getOperations().splice(b.getInsertionPoint(),
                                          graph.getBody()->getOperations());
   });
-  host.check(b, host.call(b, "kl.end_graph", b.getI32Type(), {state, mode, stream}),
-             graph);
+  host.check(
+      b, host.call(b, "kl.end_graph", b.getI32Type(), {state, mode, stream}),
+      graph);
   graph.erase();
   return success();
 }

@@ -114,7 +114,8 @@ static LogicalResult lowerKLOps(HostModule &host) {
         function->walk<WalkOrder::PreOrder>([&](Operation *op) -> WalkResult {
           if (isa<ConfigureOp, KernelRefOp>(op))
             descriptions.push_back(op);
-          else if (op->hasTrait<RunsOnHost>() || isa<cf::AssertOp>(op) || makesTensorMap(op))
+          else if (op->hasTrait<RunsOnHost>() || isa<cf::AssertOp>(op) ||
+                   makesTensorMap(op))
             ops.push_back(op);
           else if (isa_and_present<KLDialect, gpu::GPUDialect>(
                        op->getDialect()))

@@ -76,7 +76,8 @@ private:
   Value takeFromPool() {
     host.cleanups.insert({"kl.empty_pool", nullptr});
     Value slot = host.getScratch(b, {.bytes = 8, .alignment = 8});
-    host.check(b, host.call(b, "kl.stream_from_pool", b.getI32Type(), slot), op);
+    host.check(b, host.call(b, "kl.stream_from_pool", b.getI32Type(), slot),
+               op);
     return LLVM::LoadOp::create(b, host.pointerType, slot);
   }
 

@@ -38,7 +38,8 @@ static MemRefDescriptor loadTensor(HostModule &host, ImplicitLocOpBuilder &b,
                                    MemRefType type) {
   UnrankedMemRefDescriptor unranked(host.lower(b, op.getTensor()));
   host.require(b, Int(b, unranked.rank(b, b.getLoc())).equals(type.getRank()),
-               op, Status::InvalidValue, "the tensor and its box differ in rank");
+               op, Status::InvalidValue,
+               "the tensor and its box differ in rank");
   return MemRefDescriptor(
       LLVM::LoadOp::create(b, host.converter.convertType(type),
                            unranked.memRefDescPtr(b, b.getLoc())));
@@ -95,7 +96,9 @@ LogicalResult mlir::kl::lowerTensorMap(HostModule &host, Operation *generic) {
                "no driver that builds TMA descriptors was found");
   nvgpu::TensorMapDescriptorType result = op.getType();
   // The dialect numbers these as the driver does.
-  auto number = [&](auto kind) { return Int::i32(b, llvm::to_underlying(kind)); };
+  auto number = [&](auto kind) {
+    return Int::i32(b, llvm::to_underlying(kind));
+  };
   SmallVector<Value> operands = {encoder,
                                  map,
                                  Int::i32(b, *dataType),

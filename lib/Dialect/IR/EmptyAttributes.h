@@ -1,4 +1,5 @@
-// Attributes with no fields, which `get` refuses since users may not write them.
+// Attributes with no fields, which `get` refuses since users may not write
+// them.
 
 #ifndef KERNELLAUNCH_LIB_DIALECT_IR_EMPTYATTRIBUTES_H
 #define KERNELLAUNCH_LIB_DIALECT_IR_EMPTYATTRIBUTES_H

@@ -35,8 +35,9 @@ static LogicalResult verifyInGraph(GraphOp graph, Operation *op) {
                              "kl.configure in a kl.graph");
     return verifyStream(graph, op, config.getStream());
   }
-  bool leavesEffectsToBody = op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() &&
-                             !isa<GraphOp, MemoryEffectOpInterface>(op);
+  bool leavesEffectsToBody =
+      op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() &&
+      !isa<GraphOp, MemoryEffectOpInterface>(op);
   if (leavesEffectsToBody || (!isa<GraphOp>(op) && isMemoryEffectFree(op)))
     return success();
   return op->emitOpError("has effects that a replay of its kl.graph would "

@@ -166,7 +166,8 @@ static void addBarePointer(KernelParameters &parameters, MemRefType,
   parameters.push_back({AlignedPointer, argument});
 }
 
-static LogicalResult verifyMemRefArgument(BaseMemRefType type, unsigned argument,
+static LogicalResult verifyMemRefArgument(BaseMemRefType type,
+                                          unsigned argument,
                                           ErrorEmitter emitError) {
   auto space =
       dyn_cast_if_present<gpu::AddressSpaceAttr>(type.getMemorySpace());

@@ -213,11 +213,13 @@ static LogicalResult checkDeviceOp(Operation *op, const Chip &chip,
           })
       .Case([&](gpu::PrintfOp print) -> LogicalResult {
         constexpr size_t mostArguments = 32;
-        if (chip.vendor == Vendor::AMD || print.getArgs().size() <= mostArguments)
+        if (chip.vendor == Vendor::AMD ||
+            print.getArgs().size() <= mostArguments)
           return success();
-        return op->emitOpError() << "has " << print.getArgs().size()
-                                 << " arguments, above the limit of " << mostArguments
-                                 << " on " << nameOf(chip) << "; print in parts";
+        return op->emitOpError()
+               << "has " << print.getArgs().size()
+               << " arguments, above the limit of " << mostArguments << " on "
+               << nameOf(chip) << "; print in parts";
       })
       .Case([&](CallOpInterface call) -> LogicalResult {
         Kernel kernel =

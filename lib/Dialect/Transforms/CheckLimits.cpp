@@ -83,8 +83,9 @@ private:
     for (Type type : block.getArgumentTypes())
       if (failed(checkValue(block.getParentOp(), type, /*isData=*/false)))
         return failure();
-    return success(llvm::all_of(
-        block, [&](Operation &op) { return succeeded(check(&op, depth + 1)); }));
+    return success(llvm::all_of(block, [&](Operation &op) {
+      return succeeded(check(&op, depth + 1));
+    }));
   }
 
   static bool fits(Extent extent) {

@@ -14,8 +14,8 @@ Digest mlir::kl::digestOf(StringRef bytes) {
 
 template <typename Element>
 static Digest digestOfArray(ArrayRef<Element> array) {
-  return digestOf(
-      {reinterpret_cast<const char *>(array.data()), array.size() * sizeof(Element)});
+  return digestOf({reinterpret_cast<const char *>(array.data()),
+                   array.size() * sizeof(Element)});
 }
 
 template <typename Printable>
@@ -48,8 +48,8 @@ Digest Fingerprinter::hashAfresh(Attribute attribute) {
   } else if (auto place = dyn_cast<FileLineColRange>(attribute)) {
     parts.append({hash(place.getFilename()),
                   {place.getStartLine(), place.getStartColumn()}});
-  } else if (isa<DictionaryAttr, ArrayAttr, SymbolRefAttr, TypeAttr, CallSiteLoc,
-                 FusedLoc, NameLoc>(attribute)) {
+  } else if (isa<DictionaryAttr, ArrayAttr, SymbolRefAttr, TypeAttr,
+                 CallSiteLoc, FusedLoc, NameLoc>(attribute)) {
     attribute.walkImmediateSubElements(
         [&](Attribute part) { parts.push_back(hash(part)); },
         [&](Type part) { parts.push_back(hash(part)); });
@@ -57,7 +57,8 @@ Digest Fingerprinter::hashAfresh(Attribute attribute) {
     parts.push_back(digestOfText(attribute));
     // Each printing numbers these from 0.
     attribute.walk([&](DistinctAttr part) {
-      parts.emplace_back(distinct.try_emplace(part, distinct.size()).first->second, 0);
+      parts.emplace_back(
+          distinct.try_emplace(part, distinct.size()).first->second, 0);
     });
   }
   return digestOfArray<Digest>(parts);
@@ -66,7 +67,8 @@ Digest Fingerprinter::hashAfresh(Attribute attribute) {
 Digest Fingerprinter::hash(Attribute attribute) {
   if (!attribute)
     return {};
-  if (auto found = known.find(attribute.getAsOpaquePointer()); found != known.end())
+  if (auto found = known.find(attribute.getAsOpaquePointer());
+      found != known.end())
     return found->second;
   Digest digest = hashAfresh(attribute);
   return known[attribute.getAsOpaquePointer()] = digest;

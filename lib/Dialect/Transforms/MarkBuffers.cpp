@@ -57,7 +57,8 @@ static FailureOr<Footprint> findFootprint(gpu::GPUFuncOp kernel) {
     }
     if (isa<gpu::PrintfOp>(op) || op->getName().getStringRef() == "cf.assert")
       return success();
-    if (isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp>(op) && !op->use_empty())
+    if (isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp>(op) &&
+        !op->use_empty())
       return failure();
     auto described = dyn_cast<MemoryEffectOpInterface>(op);
     if (!described)
@@ -91,7 +92,8 @@ static bool areApart(Value first, Value second) {
 }
 
 /// Whether nothing else that the kernel touches conflicts with the argument.
-static bool isAlone(unsigned index, const Footprint &footprint, LaunchOp launch) {
+static bool isAlone(unsigned index, const Footprint &footprint,
+                    LaunchOp launch) {
   auto conflicts = [&](Access other) {
     return other != Access::None &&
            std::max(other, footprint.arguments[index]) == Access::Writes;
@@ -135,6 +137,7 @@ void mlir::kl::markBuffers(gpu::GPUFuncOp kernel, ArrayRef<LaunchOp> launches) {
         }))
       continue;
     // LLVM finds for itself which of these are only read.
-    kernel.setArgAttr(index, LLVMDialect::getNoAliasAttrName(), b.getUnitAttr());
+    kernel.setArgAttr(index, LLVMDialect::getNoAliasAttrName(),
+                      b.getUnitAttr());
   }
 }

@@ -12,7 +12,8 @@ using namespace mlir::kl;
 
 /// `arith` and `llvm` each have their own form of the same flags.
 template <typename FlagsAttr>
-static void relax(Operation *op, StringRef name, FlagsAttr present, bool isFast) {
+static void relax(Operation *op, StringRef name, FlagsAttr present,
+                  bool isFast) {
   using Flags = decltype(present.getValue());
   Flags flags = Flags::contract | (present ? present.getValue() : Flags::none);
   // Infinities and NaNs keep their meaning: masked attention depends on them.
@@ -30,7 +31,8 @@ struct RelaxFloats : kl::impl::KLRelaxFloatsPassBase<RelaxFloats> {
       if (!op->getParentOfType<gpu::GPUModuleOp>())
         return;
       if (auto math = dyn_cast<arith::ArithFastMathInterface>(op))
-        relax(op, math.getFastMathAttrName(), math.getFastMathFlagsAttr(), fast);
+        relax(op, math.getFastMathAttrName(), math.getFastMathFlagsAttr(),
+              fast);
       if (auto math = dyn_cast<LLVM::FastmathFlagsInterface>(op))
         relax(op, math.getFastmathAttrName(), math.getFastmathAttr(), fast);
     });

@@ -120,7 +120,8 @@ LogicalResult mlir::kl::resolveExports(ModuleOp module) {
     if (StringRef name = symbol.getName();
         symbol.isPublic() && !isa<gpu::GPUModuleOp>(*symbol) &&
         (name.empty() || name.contains('\0') || name.front() == '\1'))
-      return symbol.emitError("an object cannot hold this name; make it private");
+      return symbol.emitError(
+          "an object cannot hold this name; make it private");
 
   HostNames names(module);
   SmallVector<Kernel> unreferenced;

@@ -17,7 +17,8 @@ using namespace mlir::kl;
 using Launches = SmallVector<LaunchOp, 1>;
 
 /// The kernels that nothing but these launches can reach.
-static llvm::MapVector<Operation *, Launches> findPrivateKernels(ModuleOp module) {
+static llvm::MapVector<Operation *, Launches>
+findPrivateKernels(ModuleOp module) {
   llvm::MapVector<Operation *, Launches> kernels;
   DenseSet<Operation *> escaped;
   for (auto [user, symbol] : findDeviceReferences(module)) {
@@ -43,12 +44,14 @@ static auto findCommon(ArrayRef<LaunchOp> launches, Get get) {
   return isCommon ? common : decltype(common)();
 }
 
-static DenseI32ArrayAttr getSizes(LaunchOp launch, MixedDims LaunchShape::*dims) {
+static DenseI32ArrayAttr getSizes(LaunchOp launch,
+                                  MixedDims LaunchShape::*dims) {
   auto config = launch.getConfig().getDefiningOp<ConfigureOp>();
   return config ? getConstantDims(config.getShape().*dims) : nullptr;
 }
 
-static void inferLaunchBounds(gpu::GPUFuncOp kernel, ArrayRef<LaunchOp> launches) {
+static void inferLaunchBounds(gpu::GPUFuncOp kernel,
+                              ArrayRef<LaunchOp> launches) {
   int32_t most = 0;
   for (LaunchOp launch : launches) {
     DenseI32ArrayAttr block = getSizes(launch, &LaunchShape::block);
@@ -62,7 +65,8 @@ static void inferLaunchBounds(gpu::GPUFuncOp kernel, ArrayRef<LaunchOp> launches
 
 static void propagateSizes(gpu::GPUFuncOp kernel, ArrayRef<LaunchOp> launches) {
   auto findSizes = [&](MixedDims LaunchShape::*dims) {
-    return findCommon(launches, [&](LaunchOp op) { return getSizes(op, dims); });
+    return findCommon(launches,
+                      [&](LaunchOp op) { return getSizes(op, dims); });
   };
   if (DenseI32ArrayAttr grid = findSizes(&LaunchShape::grid))
     kernel.setKnownGridSizeAttr(grid);
@@ -101,7 +105,8 @@ static MemRefType getExactType(Value buffer) {
   for (auto [dim, size] : llvm::enumerate(shape)) {
     std::optional<int64_t> known = source.getDimSize(dim);
     if (alloc && source.isDynamicDim(dim))
-      known = getConstantIntValue(alloc.getSizes()[source.getDynamicDimIndex(dim)]);
+      known =
+          getConstantIntValue(alloc.getSizes()[source.getDynamicDimIndex(dim)]);
     if (ShapedType::isDynamic(size) && known > 0 && known <= INT32_MAX)
       size = *known;
   }
@@ -121,7 +126,8 @@ static MemRefType join(MemRefType first, MemRefType second) {
 static void propagateShape(OpBuilder &b, BlockArgument argument,
                            ArrayRef<LaunchOp> launches) {
   unsigned index = argument.getArgNumber();
-  MemRefType exact = getExactType(LaunchOp(launches.front()).getArguments()[index]);
+  MemRefType exact =
+      getExactType(LaunchOp(launches.front()).getArguments()[index]);
   for (LaunchOp launch : launches.drop_front())
     exact = join(exact, getExactType(launch.getArguments()[index]));
   if (!exact || exact == argument.getType())
@@ -133,18 +139,21 @@ static void propagateShape(OpBuilder &b, BlockArgument argument,
   for (LaunchOp launch : launches) {
     OpBuilder host(launch);
     OpOperand &operand = launch.getArgumentsMutable()[index];
-    operand.set(memref::CastOp::create(host, launch.getLoc(), exact, operand.get()));
+    operand.set(
+        memref::CastOp::create(host, launch.getLoc(), exact, operand.get()));
   }
 }
 
 /// Moves what is constant into the kernel, and drops what it then does not use.
-static void propagateArguments(gpu::GPUFuncOp kernel, ArrayRef<LaunchOp> launches) {
+static void propagateArguments(gpu::GPUFuncOp kernel,
+                               ArrayRef<LaunchOp> launches) {
   auto b = OpBuilder::atBlockBegin(&kernel.front());
   SmallVector<Type> types;
   SmallVector<DictionaryAttr> attributes;
   // Attributions follow the arguments, and stay.
   BitVector unused(kernel.front().getNumArguments());
-  for (auto [index, argument] : llvm::enumerate(kernel.getArguments().take_front(
+  for (auto [index, argument] :
+       llvm::enumerate(kernel.getArguments().take_front(
            kernel.getFunctionType().getNumInputs()))) {
     if (TypedAttr constant = findCommon(launches, [&](LaunchOp launch) {
           return getScalarConstant(launch.getArguments()[index]);
@@ -168,7 +177,8 @@ static void propagateArguments(gpu::GPUFuncOp kernel, ArrayRef<LaunchOp> launche
 }
 
 namespace {
-struct SpecializeKernels : kl::impl::KLSpecializeKernelsPassBase<SpecializeKernels> {
+struct SpecializeKernels
+    : kl::impl::KLSpecializeKernelsPassBase<SpecializeKernels> {
   using Base::Base;
 
   void runOnOperation() override {
@@ -194,8 +204,9 @@ struct SpecializeKernels : kl::impl::KLSpecializeKernelsPassBase<SpecializeKerne
       if (first == op)
         continue;
       for (LaunchOp launch : launches) {
-        launch->setAttr(attr::sourceName,
-                        StringAttr::get(&getContext(), Kernel::from(op).getSourceName()));
+        launch->setAttr(
+            attr::sourceName,
+            StringAttr::get(&getContext(), Kernel::from(op).getSourceName()));
         DeviceReference{launch, first}.update();
       }
       duplicates.push_back(op);

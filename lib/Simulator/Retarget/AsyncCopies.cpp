@@ -1,5 +1,5 @@
-// NVIDIA's `cp.async` reads when it is issued, and writes as late as the PTX ISA
-// allows, so that a missing wait shows.
+// NVIDIA's `cp.async` reads when it is issued, and writes as late as the PTX
+// ISA allows, so that a missing wait shows.
 
 #include "Steps.h"
 #include "llvm/IR/InstIterator.h"
@@ -15,17 +15,18 @@ static constexpr StringLiteral prefix = "llvm.nvvm.cp.async.";
 static Value *callQueue(IRBuilder<> &b, StringRef name, Type *result,
                         ArrayRef<Value *> arguments = {}) {
   auto types = map_to_vector(arguments, std::mem_fn(&Value::getType));
-  return b.CreateCall(
-      b.GetInsertBlock()->getModule()->getOrInsertFunction(
-          ("__kl_copies_" + name).str(), FunctionType::get(result, types, false)),
-      arguments);
+  return b.CreateCall(b.GetInsertBlock()->getModule()->getOrInsertFunction(
+                          ("__kl_copies_" + name).str(),
+                          FunctionType::get(result, types, false)),
+                      arguments);
 }
 
 static void issue(IRBuilder<> &b, CallInst &call, unsigned bytes,
                   Value *staging) {
   Value *source = call.getArgOperand(1);
   // A third operand says how much to read. The rest is zeros.
-  Value *read = call.arg_size() == 3 ? call.getArgOperand(2) : b.getInt32(bytes);
+  Value *read =
+      call.arg_size() == 3 ? call.getArgOperand(2) : b.getInt32(bytes);
   b.CreateMemSet(staging, b.getInt8(0), bytes, MaybeAlign());
   Instruction *reads = SplitBlockAndInsertIfThen(b.CreateIsNotNull(read),
                                                  call.getIterator(), false);
@@ -57,7 +58,8 @@ static void wait(IRBuilder<> &b, Instruction &before, Value *groupsLeft,
 /// Whether `call` is one that this file knows, and has now been replaced.
 static bool expand(CallInst &call, Value *staging) {
   IRBuilder<> b(&call);
-  StringRef name = call.getCalledFunction()->getName().drop_front(prefix.size());
+  StringRef name =
+      call.getCalledFunction()->getName().drop_front(prefix.size());
   unsigned bytes = 0;
   if (name == "commit.group" || name == "wait.all")
     callQueue(b, "commit", b.getVoidTy());

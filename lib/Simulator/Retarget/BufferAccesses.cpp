@@ -26,7 +26,9 @@ static void expand(IntrinsicInst &call) {
   if (!buffer || bits == 0)
     return;
   IRBuilder<> b(&call);
-  auto widen = [&](Value *value) { return b.CreateZExt(value, b.getInt64Ty()); };
+  auto widen = [&](Value *value) {
+    return b.CreateZExt(value, b.getInt64Ty());
+  };
   uint64_t wordBytes = MinAlign(bits / 8, 4);
   auto *words =
       FixedVectorType::get(b.getIntNTy(8 * wordBytes), bits / 8 / wordBytes);
@@ -37,9 +39,9 @@ static void expand(IntrinsicInst &call) {
     mask = b.CreateInsertElement(
         mask, b.CreateICmpULE(end, widen(buffer->getArgOperand(2))), word);
   }
-  Value *address =
-      b.CreatePtrAdd(buffer->getArgOperand(0),
-                     b.CreateAdd(offset, widen(call.getArgOperand(isStore + 2))));
+  Value *address = b.CreatePtrAdd(
+      buffer->getArgOperand(0),
+      b.CreateAdd(offset, widen(call.getArgOperand(isStore + 2))));
   if (isStore)
     b.CreateMaskedStore(b.CreateBitCast(call.getArgOperand(0), words), address,
                         Align(1), mask);

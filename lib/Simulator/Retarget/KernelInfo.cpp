@@ -148,8 +148,9 @@ static Function *buildEntry(Function &kernel, const Chip &chip,
   SmallVector<Value *> arguments =
       loadArguments(b, kernel, layout, entry->getArg(1));
   // Other threads write while this one waits, whatever `noalias` says of it.
-  for (Argument &parameter : kernel.args())
-    parameter.removeAttr(Attribute::NoAlias);
+  if (needsFibers)
+    for (Argument &parameter : kernel.args())
+      parameter.removeAttr(Attribute::NoAlias);
   // Code keeps its line table only when inlined into a function that has one.
   if (DISubprogram *source = kernel.getSubprogram()) {
     entry->setSubprogram(MDNode::replaceWithDistinct(source->clone()));

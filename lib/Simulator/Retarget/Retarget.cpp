@@ -126,8 +126,8 @@ static void chargeHelpers(MutableArrayRef<Body> bodies) {
 }
 
 std::optional<Refusal> klsim::retarget(Module &module, const Chip &chip,
-                      const TargetMachine &cpu, StringRef imageSymbol,
-                      bool hasChecks) {
+                                       const TargetMachine &cpu,
+                                       StringRef imageSymbol, bool hasChecks) {
   module.setTargetTriple(cpu.getTargetTriple());
   module.setDataLayout(cpu.createDataLayout());
   inlineCalls(module);

@@ -88,8 +88,9 @@ static std::span<const Emulation> getCommonEmulations() {
 const Emulation *klsim::findEmulation(std::string_view name) {
   static const auto index = [] {
     std::unordered_map<std::string_view, const Emulation *> byName;
-    for (auto group : {getCommonEmulations(), getPTXEmulations(),
-                       getAMDEmulations(), getAsyncCopyEmulations(), getPrintfEmulations()})
+    for (auto group :
+         {getCommonEmulations(), getPTXEmulations(), getAMDEmulations(),
+          getAsyncCopyEmulations(), getPrintfEmulations()})
       for (const Emulation &emulation : group)
         byName[emulation.name] = &emulation;
     return byName;

@@ -39,7 +39,8 @@ bool klsim::isCapturing(StreamHandle *stream) {
   return captures.open.contains(stream);
 }
 
-Status klsim::capture(StreamHandle *stream, std::string_view kind, Replay replay) {
+Status klsim::capture(StreamHandle *stream, std::string_view kind,
+                      Replay replay) {
   std::scoped_lock lock(Captures::get().mutex);
   Captures::get().open[stream].nodes.push_back(
       {kind, HostThread::get().site, std::move(replay)});
@@ -71,14 +72,15 @@ Status klsim::endCapture(StreamHandle *stream, Graph **graph) {
   return Status::Success;
 }
 
-Status klsim::instantiateGraph(Graph **executable, const Graph *graph, uint64_t) {
+Status klsim::instantiateGraph(Graph **executable, const Graph *graph,
+                               uint64_t) {
   *executable = new Graph(*graph);
   return Status::Success;
 }
 
 Status klsim::updateGraph(Graph *executable, const Graph *graph) {
-  if (!std::ranges::equal(executable->nodes, graph->nodes, {}, &Graph::Node::kind,
-                          &Graph::Node::kind))
+  if (!std::ranges::equal(executable->nodes, graph->nodes, {},
+                          &Graph::Node::kind, &Graph::Node::kind))
     return Status::GraphUpdateFailure;
   *executable = *graph;
   return Status::Success;

@@ -102,7 +102,8 @@ static Status enqueue(const void *key, Launch launch, void **arguments,
       std::memcpy(&launch.parameters[parameter.offset], *arguments++,
                   parameter.bytes);
   }
-  if (std::string *detail = HostThread::get().traceDetail; detail && getSettings().trace)
+  if (std::string *detail = HostThread::get().traceDetail;
+      detail && getSettings().trace)
     *detail += (detail->empty() ? "" : "; ") + describeLaunch(launch, handle);
   return onStream(handle, [&](Stream &stream) {
     if (stream.device != HostThread::get().device)

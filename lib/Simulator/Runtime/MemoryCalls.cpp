@@ -175,8 +175,9 @@ Status klsim::copyRowsOnStream(char *target, size_t targetPitch,
                       ? Status::InvalidValue
                       : Status::Success;
   for (size_t row = 0; row < rows && status == Status::Success; ++row)
-    status = copyOnStream(target + (row * targetPitch),
-                          source + (row * sourcePitch), bytes, direction, handle);
+    status =
+        copyOnStream(target + (row * targetPitch), source + (row * sourcePitch),
+                     bytes, direction, handle);
   return status;
 }
 

@@ -67,8 +67,10 @@ def run(program, name, seed=0):
     except subprocess.TimeoutExpired:
         return "timeout", ""
     place = re.escape(options.source.name) + r":(\d+):\d+"
+    # How far apart two buffers lie is up to the allocator.
+    output = re.sub(r"\d{3,}(?= bytes (past|before))", "999", result.stdout)
     return result.returncode, re.sub(
-        rf"[^\s(]*{place}", lambda at: tags.get(int(at[1]), at[0]), result.stdout
+        rf"[^\s(]*{place}", lambda at: tags.get(int(at[1]), at[0]), output
     )
 
 

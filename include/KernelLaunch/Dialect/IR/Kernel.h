@@ -19,8 +19,8 @@ constexpr StringLiteral exported = "kl.export";
 
 // Passes leave the rest for later passes to read.
 
-/// The name that the user wrote, on a renamed kernel, or on a launch of a kernel
-/// that was merged with its twin.
+/// The name that the user wrote, on a renamed kernel, or on a launch of a
+/// kernel that was merged with its twin.
 constexpr StringLiteral sourceName = "kl.source_name";
 /// The type that launches use, on a kernel that we lowered to `llvm.func`.
 constexpr StringLiteral sourceType = "kl.source_type";
