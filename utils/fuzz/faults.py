@@ -105,10 +105,12 @@ class Runner:
     def __init__(self, folder: Path, cpu_seconds: int) -> None:
         self.folder, self.cpu_seconds = folder.resolve(), cpu_seconds
         self.sanitized = is_sanitized(self.folder / "kl-opt")
+        self.cache = tempfile.TemporaryDirectory()
         self.environment = {
             "ASAN_OPTIONS": ":".join(SANITIZER_OPTIONS),
             **os.environ,
             "LLVM_DISABLE_SYMBOLIZATION": "1",
+            "XDG_CACHE_HOME": self.cache.name,
         }
 
     def set_limits(self) -> None:

@@ -38,9 +38,11 @@ PASSES = (
     "--kl-check-target",
     "--kl-expand-memset",
     "--kl-flatten-modules",
+    "--kl-relax-floats",
     "--kl-resolve-exports",
     "--kl-set-kernel-attributes=max-threads=64",
     "--kl-shard-kernels",
+    "--kl-specialize-kernels",
 )
 COMPILER_OPTIONS = (
     "-g",
@@ -54,6 +56,9 @@ COMPILER_OPTIONS = (
     "--launch-abi=legacy",
     "--default-stream=per-thread",
     "--rdc",
+    "--no-cache",
+    "--no-optimize",
+    "--fast-math",
 )
 
 
@@ -79,7 +84,6 @@ def choose_command(rng: random.Random) -> list[str]:
         "kl-compile",
         "-",
         f"--target={chip}",
-        "--no-cache",
         "-j1",
         "-o",
         os.devnull,

@@ -64,6 +64,7 @@ class Program:
         self.style, self.depth = "blocking", 0
         # The last token, or the stream, in the styles that have one.
         self.queue: Value | None = None
+        self.in_graph = False
         self.write_main()
 
     # Ordering
@@ -125,7 +126,7 @@ class Program:
     def number(self, value: float, type: str = "index") -> Value:
         """A constant, or the same number where a compiler cannot see it."""
         code = self.code
-        if type in FLOATS or self.rng.random() < 0.75:
+        if type in FLOATS or self.in_graph or self.rng.random() < 0.75:
             return code.constant(value, type)
         table = code.define("!numbers", "memref.get_global @numbers : !numbers")
         hidden = code.load(table, "i64", code.constant(len(self.hidden_numbers)))
@@ -238,20 +239,34 @@ class Program:
     # Statements
 
     def statements(self, count: int) -> None:
-        simple: list[Callable[[], None]] = [
-            *[self.launch] * 8,
-            self.touch,
-            self.peek,
-            self.device_copy,
-            self.choose_buffer,
-            self.hand_over,
-            lambda: self.rng.choice((self.upload, self.show, self.memset))(
-                self.any_buffer()
-            ),
-        ]
-        nested = [self.loop, self.loop, self.branch, self.temporary, self.function]
+        simple: list[Callable[[], None]] = [self.launch] * 8
+        simple += [self.device_copy, self.choose_buffer, self.on_any(self.memset)]
+        nested = [self.loop, self.loop, self.branch]
+        if not self.in_graph:
+            simple += [self.touch, self.peek, self.hand_over]
+            simple += [self.on_any(self.upload), self.on_any(self.show)]
+            nested += [self.temporary, self.function]
+            nested += [self.graph] * (3 if self.dialect == "kl" else 0)
         for _ in range(count):
             self.rng.choice(simple + nested * (self.depth < MAX_DEPTH))()
+
+    def on_any(self, action: Callable[[Buffer], None]) -> Callable[[], None]:
+        return lambda: action(self.any_buffer())
+
+    def graph(self) -> None:
+        """Runs four times, with a buffer and a number that change on the third."""
+        code = self.code
+        step = code.open_loop(code.constant(4))
+        with self.region():
+            self.indices = [code.by_constant("arith.divui", step, 2)]
+            self.choose_buffer()
+            self.buffers += self.buffers[-1:] * 2
+            code.gpu.append(f"kl.graph{self.stream} {{")
+            self.in_graph = True
+            self.statements(self.rng.randint(1, 3))
+            self.in_graph = False
+            code.gpu.append("}")
+        code.emit("}")
 
     def touch(self) -> None:
         buffer = self.any_buffer()
@@ -499,7 +514,7 @@ class Program:
             return code.define("!kl.config", text)
 
         config = configure(names(sizes[:3]))
-        if self.rng.random() < 0.2:
+        if not self.in_graph and self.rng.random() < 0.2:
             always = code.compare("eq", self.number(1), code.constant(1))
             config = code.op("arith.select", always, config, configure("1"))
         if self.rng.random() < 0.15:
