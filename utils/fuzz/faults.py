@@ -71,7 +71,9 @@ class Fault:
         for name in self.stack:
             if OURS.search(name):
                 return False
-            if READER.search(name):
+            # After a pass of ours, the verifier is checking our work.
+            verifies_input = self.command == READ_ONLY and "mlir::verify(" in name
+            if verifies_input or READER.search(name):
                 return True
         return self.command == READ_ONLY
 
