@@ -6,10 +6,12 @@ LIT ?= $(LLVM_BIN)/lit
 INSTALL_PACKAGES := $(if $(MLIR_DIR),true,utils/install-packages)
 PRESET := $(if $(MLIR_DIR),own-mlir,default)
 VENV := build/venv
+PYTHON := PYTHONPATH="$(CURDIR)/build/python" $(VENV)/bin/python
 SOURCES = $(shell git ls-files --cached --others --exclude-standard \
                   '*.c' '*.cpp' '*.cu' '*.h' '*.hip')
 
-.PHONY: all configure demo test gpu-check bench lint format clean
+.PHONY: all configure demo python wheel test test-python gpu-check bench \
+        bench-python lint format clean
 
 all: configure
 	cmake --build build
@@ -22,32 +24,56 @@ demo: configure
 	cmake --build build --target kl-compile kl-opt kl-run
 	@PATH="$(CURDIR)/build/bin:$(LLVM_BIN):$$PATH" examples/demo.sh
 
-test: all
+$(VENV)/installed: python/requirements.txt utils/lint-requirements.txt | configure
+	@$(INSTALL_PACKAGES) python
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet $(addprefix --requirement ,$^)
+	cmake -B build -DKL_BUILD_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/$(VENV)/bin/python"
+	touch $@
+
+python: $(VENV)/installed
+	cmake --build build --target kl_python
+
+# In the same build tree, so that nothing compiles twice.
+wheel: python
+	$(VENV)/bin/pip wheel --no-build-isolation --no-deps --wheel-dir build/dist \
+	  --config-settings build-dir=build .
+
+test-python: python
+	$(PYTHON) -m pytest -q -rs
+
+test: all test-python
 	@$(INSTALL_PACKAGES) test
 	$(LIT) --succinct --verbose --no-progress-bar --show-unsupported build/test
 	ctest --test-dir build --output-on-failure
 
-gpu-check: all
+gpu-check: all python
+	$(PYTHON) utils/gpu_check/pack_python.py --build build --output build/gpu-python.tar.xz
 	python3 utils/gpu_check/pack.py --bin build/bin --output build/gpu-check.tar.gz
 	@if [ -e /dev/nvidiactl ]; then \
-	  tar -xf build/gpu-check.tar.gz -C build && build/gpu-check/run; \
+	  tar -xf build/gpu-check.tar.gz -C build && build/gpu-check/run && \
+	  tar -xf build/gpu-python.tar.xz -C build && build/gpu-python/run test; \
 	else \
 	  echo "No NVIDIA GPU here. On a machine with one and the CUDA toolkit, run:"; \
 	  echo "  tar -xf gpu-check.tar.gz && gpu-check/run"; \
+	  echo "  tar -xf gpu-python.tar.xz && gpu-python/run test bench"; \
 	fi
 
-bench: all
+bench-python: python
+	$(PYTHON) benchmarks/python/call_cost.py
+	$(PYTHON) benchmarks/python/compile_latency.py
+	@if [ -e /dev/nvidiactl ]; then \
+	  $(PYTHON) utils/gpu_check/pack_python.py --build build --output build/gpu-python.tar.xz && \
+	  tar -xf build/gpu-python.tar.xz -C build && build/gpu-python/run bench; \
+	fi
+
+bench: all bench-python
 	@$(INSTALL_PACKAGES) test bench
 	python3 benchmarks/compile_time.py --bin build/bin --llvm $(LLVM_BIN)
 	python3 benchmarks/simulator.py --bin build/bin --llvm $(LLVM_BIN)
 
-$(VENV)/installed: utils/lint-requirements.txt
+lint: all python
 	@$(INSTALL_PACKAGES) lint
-	python3 -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet --requirement $<
-	touch $@
-
-lint: all $(VENV)/installed
 	@clang-format-22 --dry-run --Werror $(SOURCES)
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/ruff check
@@ -55,6 +81,7 @@ lint: all $(VENV)/installed
 	@python3 utils/tidy.py build $(filter-out %.h,$(SOURCES))
 
 format: $(VENV)/installed
+	@$(INSTALL_PACKAGES) lint
 	@clang-format-22 -i $(SOURCES)
 	$(VENV)/bin/ruff format
 

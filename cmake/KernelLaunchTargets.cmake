@@ -73,10 +73,15 @@ function(kl_add_mlir_library name)
 endfunction()
 
 # kl_add_tool(<name> <library>...) builds <name>/<name>.cpp into bin/.
+# Its `main` is renamed, so that libKernelLaunch can hold all the tools too.
 function(kl_add_tool name)
+  string(MAKE_C_IDENTIFIER ${name}_main main)
   kl_add_mlir_library(${name}-main ${name}/${name}.cpp LINK ${ARGN})
-  file(CONFIGURE OUTPUT Empty.c CONTENT "")
-  add_executable(${name} ${CMAKE_CURRENT_BINARY_DIR}/Empty.c)
+  target_compile_definitions(${name}-main PRIVATE main=${main})
+  file(CONFIGURE OUTPUT ${main}.cpp CONTENT
+       "int @main@(int, char **);
+        int main(int argc, char **argv) { return @main@(argc, argv); }")
+  add_executable(${name} ${CMAKE_CURRENT_BINARY_DIR}/${main}.cpp)
   target_link_libraries(${name} PRIVATE ${name}-main)
   # No relocations and few shared libraries to process at start-up.
   target_link_options(${name} PRIVATE -no-pie -static-libstdc++

@@ -36,6 +36,12 @@ static std::string getMultiarchFolder() {
       .str();
 }
 
+static Paths addedCUDARoots;
+
+void mlir::kl::addCUDARoot(std::string folder) {
+  addedCUDARoots.push_back(std::move(folder));
+}
+
 static Paths getCUDARoots() {
   if (auto named = readVariable({"CUDA_ROOT", "CUDA_HOME", "CUDA_PATH"}))
     return {*named};
@@ -46,6 +52,7 @@ static Paths getCUDARoots() {
     roots.push_back(
         sys::path::parent_path(sys::path::parent_path(assembler)).str());
   roots.emplace_back("/usr/local/cuda");
+  append_range(roots, addedCUDARoots);
   return roots;
 }
 
@@ -57,9 +64,9 @@ Toolkit mlir::kl::findToolkit(Vendor vendor) {
             .deviceLibrary = findFile(
                 roots, {"nvvm/libdevice/libdevice.10.bc",
                         "lib/nvidia-cuda-toolkit/libdevice/libdevice.10.bc"}),
-            .runtimeLibrary =
-                findFile(roots, {"lib64/libcudart.so", "lib/libcudart.so",
-                                 multiarch + "libcudart.so"}),
+            .runtimeLibrary = findFile(
+                roots, {"lib64/libcudart.so", "lib/libcudart.so",
+                        multiarch + "libcudart.so", "lib/libcudart.so.13"}),
             .variable = "CUDA_ROOT"};
   }
   Paths roots = {"/opt/rocm", "/usr"};

@@ -1,4 +1,22 @@
-kl_add_mlir_library(KLExecution Devices.cpp Program.cpp
+kl_add_mlir_library(KLExecution
+  ArgumentUses.cpp
+  Arguments.cpp
+  Call.cpp
+  Devices.cpp
+  Executable.cpp
+  ForkGuard.cpp
+  Forms.cpp
+  HostFailures.cpp
+  Loaded.cpp
+  Program.cpp
+  Reporting.cpp
+  Resources.cpp
+  Results.cpp
+  Runtime.cpp
+  Serialize.cpp
+  Thunks.cpp
   LINK KLCompiler ${CMAKE_DL_LIBS})
 set_source_files_properties(Program.cpp PROPERTIES
   COMPILE_DEFINITIONS KL_RUNNER_UTILS_DIR="${LLVM_LIBRARY_DIR}")
+set_source_files_properties(Serialize.cpp PROPERTIES
+  COMPILE_DEFINITIONS KL_VERSION="${PROJECT_VERSION}")

@@ -62,7 +62,7 @@ static const Chip *findAMDGPU() {
   }
 }
 
-static bool canRun(const Chip &gpu, const Chip &target) {
+bool mlir::kl::canRun(const Chip &gpu, const Chip &target) {
   if (gpu.vendor == Vendor::AMD || target.isChipSpecific())
     return gpu.version == target.version;
   return gpu.version >= target.version &&
@@ -84,7 +84,7 @@ static std::string findRuntimeLibrary(Vendor vendor) {
   return {};
 }
 
-static const Chip *findGPU(const Chip *target) {
+const Chip *mlir::kl::findGPU(const Chip *target) {
   if (target)
     return target->vendor == Vendor::NVIDIA ? findNVIDIAGPU() : findAMDGPU();
   const Chip *gpu = findNVIDIAGPU();
@@ -94,7 +94,8 @@ static const Chip *findGPU(const Chip *target) {
 llvm::Expected<Placement>
 mlir::kl::choosePlacement(std::optional<Executor> executor,
                           const Chip *target) {
-  const Chip *gpu = executor == Executor::Simulator ? nullptr : findGPU(target);
+  bool isDecided = executor == Executor::Simulator || (executor && target);
+  const Chip *gpu = isDecided ? nullptr : findGPU(target);
   const Chip *chip = target ? target : gpu;
   if (!chip)
     chip = findChip("sm_90");

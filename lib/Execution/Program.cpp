@@ -74,16 +74,15 @@ private:
 };
 } // namespace
 
-static FailureOr<std::vector<void *>>
-openLibraries(const Placement &placement, std::vector<std::string> paths,
-              Location loc) {
+static llvm::Expected<std::vector<void *>>
+openLibraries(const Placement &placement, std::vector<std::string> paths) {
   if (placement.executor == Executor::GPU)
     paths.insert(paths.begin(), placement.runtimeLibrary);
   std::vector<void *> libraries;
   for (const std::string &path : paths) {
     libraries.push_back(dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL));
     if (!libraries.back())
-      return emitError(loc) << "cannot load " << std::string(dlerror());
+      return llvm::createStringError("cannot load " + Twine(dlerror()));
   }
   return libraries;
 }
@@ -94,19 +93,35 @@ std::unique_ptr<Program> Program::load(ModuleOp module,
                                        const Placement &placement,
                                        const CompileOptions &options,
                                        ArrayRef<std::string> libraries) {
-  Location nowhere = UnknownLoc::get(module.getContext());
-  auto fail = [&](llvm::Error error) {
-    emitError(nowhere, llvm::toString(std::move(error)));
-    return nullptr;
-  };
-  FailureOr<std::vector<void *>> opened =
-      openLibraries(placement, libraries, nowhere);
-  if (failed(opened))
-    return nullptr;
   FailureOr<std::vector<std::string>> objects =
       compileForLoading(module, options, placement.executor);
   if (failed(objects))
     return nullptr;
+  std::unique_ptr<Program> program =
+      link(*objects, placement, libraries, {},
+           [&](StringRef symbol, const Twine &message) {
+             emitError(symbol.empty() ? UnknownLoc::get(module.getContext())
+                                      : locateFirstUse(module, symbol),
+                       message);
+           });
+  if (program)
+    program->start();
+  return program;
+}
+
+std::unique_ptr<Program> Program::link(ArrayRef<std::string> objects,
+                                       const Placement &placement,
+                                       ArrayRef<std::string> libraries,
+                                       ArrayRef<Definition> definitions,
+                                       ErrorHandler onError) {
+  auto fail = [&](llvm::Error error) {
+    onError("", llvm::toString(std::move(error)));
+    return nullptr;
+  };
+  llvm::Expected<std::vector<void *>> opened =
+      openLibraries(placement, libraries);
+  if (!opened)
+    return fail(opened.takeError());
 
   std::unique_ptr<Program> program(new Program);
   if (llvm::Error error = orc::LLJITBuilder()
@@ -120,32 +135,47 @@ std::unique_ptr<Program> Program::load(ModuleOp module,
   jit.getExecutionSession().setErrorReporter(llvm::consumeError);
   Resolver &resolver = jit.getMainJITDylib().addGenerator(
       std::make_unique<Resolver>(placement.executor, std::move(*opened)));
-  for (const std::string &object : *objects)
+  for (const std::string &object : objects)
     if (llvm::Error error =
             jit.addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object)))
       return fail(std::move(error));
+  // Each gives way to the program's own, unless that is weak.
+  for (auto [name, address] : definitions)
+    llvm::consumeError(jit.getMainJITDylib().define(orc::absoluteSymbols(
+        {{jit.mangleAndIntern(name),
+          orc::ExecutorSymbolDef::fromPtr(address,
+                                          llvm::JITSymbolFlags::Exported)}})));
 
-  llvm::Expected<orc::ExecutorAddr> initializer = jit.lookup(initializerSymbol);
-  if (!initializer && resolver.missing.empty())
-    return fail(initializer.takeError());
-  if (!initializer) {
-    llvm::consumeError(initializer.takeError());
-    for (const std::string &name : resolver.missing)
-      emitError(locateFirstUse(module, name))
-          << "the program uses '" << name
-          << "', which no loaded library defines";
-    return nullptr;
-  }
-  startingHandlers = &program->exitHandlers;
-  initializer->toPtr<void()>()();
+  llvm::Error error = jit.lookup(initializerSymbol).takeError();
+  if (!error)
+    return program;
+  if (resolver.missing.empty())
+    return fail(std::move(error));
+  llvm::consumeError(std::move(error));
+  for (const std::string &name : resolver.missing)
+    onError(name,
+            "the program uses '" + name + "', which no loaded library defines");
+  return nullptr;
+}
+
+void Program::start() {
+  auto *initializer = reinterpret_cast<void (*)()>(lookup(initializerSymbol));
+  startingHandlers = &exitHandlers;
+  initializer();
   startingHandlers = nullptr;
-  return program;
 }
 
-Program::~Program() {
-  for (auto *handler : llvm::reverse(exitHandlers))
+void Program::stop() {
+  // A constructor that failed did not return to `start`.
+  startingHandlers = nullptr;
+  while (!exitHandlers.empty()) {
+    void (*handler)() = exitHandlers.back();
+    exitHandlers.pop_back();
     handler();
+  }
 }
+
+Program::~Program() { stop(); }
 
 void *Program::lookup(StringRef name) {
   return llvm::expectedToOptional(jit->lookup(name))

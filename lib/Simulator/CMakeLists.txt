@@ -17,6 +17,7 @@ add_library(KLSimulatorRuntime STATIC
   Runtime/Report.cpp
   Runtime/Scheduler.cpp
   Runtime/StreamCalls.cpp
+  Runtime/Supervisor.cpp
   Runtime/SyncChecks.cpp
   Runtime/Timeline.cpp
   Runtime/Workers.cpp)
@@ -27,8 +28,6 @@ target_link_libraries(KLSimulatorRuntime
 add_library(KLSimulator SHARED Runtime/Exports.cpp)
 target_link_libraries(KLSimulator PRIVATE KLSimulatorRuntime)
 target_link_options(KLSimulator PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
-set_target_properties(KLSimulator PROPERTIES
-                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 kl_add_mlir_library(KLSimulatorRetarget
   Retarget/AsyncCopies.cpp

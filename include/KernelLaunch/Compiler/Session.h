@@ -24,6 +24,7 @@ public:
   InFlightDiagnostic emitError();
 
   MLIRContext *getContext() { return &context; }
+  llvm::SourceMgr &getSources() { return *sources; }
 
 private:
   LogicalResult printIfLong(Diagnostic &diagnostic);

@@ -25,6 +25,9 @@ struct Toolkit {
 /// if one is set, and otherwise in the usual places.
 Toolkit findToolkit(Vendor vendor);
 
+/// Adds to the end of the usual places, while no other thread compiles.
+void addCUDARoot(std::string folder);
+
 } // namespace mlir::kl
 
 #endif

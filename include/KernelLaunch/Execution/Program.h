@@ -13,12 +13,28 @@ namespace mlir::kl {
 /// Its runtime calls bind to its own placement, whatever else is loaded.
 class Program {
 public:
-  /// Consumes the contents of `module`. Other functions that it calls come from
-  /// `libraries`, the process, or MLIR's runner utilities. Null after an error.
+  /// Compiles, links and starts `module`, whose contents it consumes. Null
+  /// after an error.
   static std::unique_ptr<Program> load(ModuleOp module,
                                        const Placement &placement,
                                        const CompileOptions &options,
                                        ArrayRef<std::string> libraries = {});
+
+  using Definition = std::pair<StringRef, void *>;
+  /// `symbol` is the undefined one that the error is about, or empty.
+  using ErrorHandler = function_ref<void(StringRef symbol, const Twine &)>;
+
+  /// Functions that `objects` define weakly or not at all come from
+  /// `definitions`, `libraries`, the process, or MLIR's runner utilities.
+  static std::unique_ptr<Program> link(ArrayRef<std::string> objects,
+                                       const Placement &placement,
+                                       ArrayRef<std::string> libraries,
+                                       ArrayRef<Definition> definitions,
+                                       ErrorHandler onError);
+  /// Runs the constructors, which register the images.
+  void start();
+  /// Runs the exit handlers that have not run, as destruction does.
+  void stop();
   ~Program();
 
   /// The address of a public host function, or null.

@@ -4,6 +4,7 @@
 #define KERNELLAUNCH_LIB_CONVERSION_KLTORUNTIME_CONFIG_H
 
 #include "HostModule.h"
+#include "KernelLaunch/Conversion/HostABI.h"
 
 namespace mlir::kl {
 
@@ -11,10 +12,9 @@ using IntDims = std::array<Int, 3>;
 
 /// Sizes keep all 64 bits until the launch has checked them.
 struct Config {
-  /// The bits that `kl.launch_extended` reads.
-  static constexpr unsigned hasCluster = 1;
-  static constexpr unsigned cooperative = 2;
-  static constexpr unsigned programmatic = 4;
+  static constexpr unsigned hasCluster = LoweredConfig::hasCluster;
+  static constexpr unsigned cooperative = LoweredConfig::cooperative;
+  static constexpr unsigned programmatic = LoweredConfig::programmatic;
 
   static Config read(HostModule &host, ImplicitLocOpBuilder &b, Value value);
 
@@ -28,7 +28,7 @@ struct Config {
   Value stream;
 };
 
-/// The LLVM type of a `!kl.config`.
+/// The LLVM type of a `!kl.config`, which `LoweredConfig` mirrors.
 Type getConfigType(MLIRContext *context);
 
 LogicalResult verifyABIHasFeatures(HostModule &host, ConfigureOp op);

@@ -115,6 +115,7 @@ Status copyOnStream(void *target, const void *source, size_t bytes, int,
                     StreamHandle *stream);
 Status fill(void *target, int byte, size_t bytes);
 Status fillOnStream(void *target, int byte, size_t bytes, StreamHandle *stream);
+Status getPointerAttributes(int *attributes, const void *address);
 Status getSymbolAddress(void **address, const void *shadow);
 Status copyToSymbol(const void *shadow, const void *source, size_t bytes,
                     size_t offset, int);

@@ -195,9 +195,10 @@ struct Entry<Symbol, Function, Status (*)(Arguments...)> {
   static Status call(Arguments... arguments) {
     HostThread &thread = HostThread::get();
     thread.site = std::exchange(thread.nextSite, nullptr);
-    Status status = getSettings().trace
-                        ? trace(Symbol.text, Function, arguments...)
-                        : Function(arguments...);
+    Status status = failIfReported([&] {
+      return getSettings().trace ? trace(Symbol.text, Function, arguments...)
+                                 : Function(arguments...);
+    });
     if (status != Status::Success && status != Status::NotReady)
       thread.lastError = status;
     return status;

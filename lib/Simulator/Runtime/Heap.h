@@ -52,6 +52,9 @@ struct Buffer {
   const size_t bytes;
   std::string name;
   unsigned device = 0;
+  /// Of a `Loan`, whose bounds are exactly those of a memref.
+  bool isLent = false;
+  bool isReadOnly = false;
   const Site *allocatedAt = nullptr;
   const Site *freedAt = nullptr;
   /// The work that allocates it in stream order, or 0.

@@ -117,9 +117,14 @@ void klsim::checkHostAccess(const char *address, size_t bytes,
   if (bytes == 0 || !areChecksOn)
     return;
   Access access = {address, bytes, site->flags, site};
-  if (BufferPtr buffer = heap.find(address))
-    checkBuffer(*buffer, access);
-  else
-    safe.ranges[safe.next++ % safe.ranges.size()] =
-        checkOrdinaryMemory(access, nullptr);
+  Status status = failIfReported([&] {
+    if (BufferPtr buffer = heap.find(address))
+      checkBuffer(*buffer, access);
+    else
+      safe.ranges[safe.next++ % safe.ranges.size()] =
+          checkOrdinaryMemory(access, nullptr);
+    return Status::Success;
+  });
+  if (status != Status::Success)
+    leaveHostCode();
 }

@@ -217,6 +217,17 @@ Status klsim::fill(void *target, int byte, size_t bytes) {
              : status;
 }
 
+/// Fills only the first two members of `cudaPointerAttributes`.
+Status klsim::getPointerAttributes(int *attributes, const void *address) {
+  BufferPtr buffer = Heap::get().find(address);
+  enum : uint8_t { Unregistered, Host, Device };
+  attributes[0] = buffer && buffer->hostCanAccess() ? Host : Device;
+  if (!buffer)
+    attributes[0] = Unregistered;
+  attributes[1] = buffer ? static_cast<int>(buffer->device) : 0;
+  return Status::Success;
+}
+
 Status klsim::getSymbolAddress(void **address, const void *shadow) {
   const Variable *variable = findVariable(shadow);
   if (!variable)

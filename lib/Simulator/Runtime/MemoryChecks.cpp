@@ -141,6 +141,9 @@ void MemoryChecker::check(Buffer &buffer, const Access &access) {
   if (!buffer.holds(access.address, access.bytes))
     fail(access, "out-of-bounds access to global memory",
          "at " + buffer.locate(access.address));
+  if (buffer.isReadOnly && (access.flags & Site::Writes))
+    fail(access, "write to a read-only array",
+         "at " + buffer.locate(access.address));
   checkAllocationOrder(buffer, access);
   checkOrder(buffer, access);
 }
@@ -175,7 +178,7 @@ const Buffer &MemoryChecker::checkKernelAccess(const Access &access,
   // By the base first, so that overrunning into another buffer is still caught.
   Buffer *buffer = findBuffer(base);
   // Registered memory may be a view that starts after its base.
-  if (!buffer || buffer->kind == Buffer::Kind::Registered)
+  if (!buffer || (buffer->kind == Buffer::Kind::Registered && !buffer->isLent))
     if (Buffer *other = findBuffer(access.address))
       buffer = other;
   if (!buffer)

@@ -1,8 +1,12 @@
 #include "Report.h"
 
+#include "Scheduler.h"
+
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
+#include <utility>
 
 using namespace klsim;
 
@@ -41,20 +45,57 @@ std::string klsim::describeOffset(int64_t offset, uint64_t size,
   return concat("byte ", offset, " of ", object);
 }
 
+/// Not null while findings are kept.
+static std::atomic<void (*)()> hostCodeExit = nullptr;
+static std::mutex findingMutex;
+static std::optional<Finding> firstFinding;
+
+void klsim::keepFindings(void (*leaveHostCode)()) {
+  hostCodeExit = leaveHostCode;
+}
+
+std::optional<Finding> klsim::takeFinding() {
+  std::scoped_lock lock(findingMutex);
+  return std::exchange(firstFinding, std::nullopt);
+}
+
+void klsim::leaveHostCode() {
+  hostCodeExit.load()();
+  std::abort();
+}
+
 void klsim::print(const Site *site, std::string_view headline,
                   std::initializer_list<std::string> details) {
-  std::string text = site && site->file ? describe(site) + ": " : "";
-  text += concat("error: ", headline, '\n');
+  std::string message(headline);
   for (const std::string &detail : details)
     if (!detail.empty())
-      text += concat("  ", detail, '\n');
+      message += "\n  " + detail;
+  bool hasPlace = site && site->file;
+  if (hostCodeExit) {
+    std::scoped_lock lock(findingMutex);
+    if (!firstFinding)
+      firstFinding =
+          hasPlace ? Finding{site->file, site->line, site->column, message}
+                   : Finding{.message = message};
+    return;
+  }
   flushDeviceOutput();
   std::fflush(stdout);
-  std::fputs(text.c_str(), stderr);
+  std::fputs(
+      concat(hasPlace ? describe(site) + ": " : "", "error: ", message, '\n')
+          .c_str(),
+      stderr);
 }
 
 void klsim::report(const Site *site, std::string_view headline,
                    std::initializer_list<std::string> details) {
+  if (hostCodeExit) {
+    print(site, headline, details);
+    // Kernels cannot be unwound.
+    if (isOnKernelStack(__builtin_frame_address(0)))
+      abandonLaunch(Status::LaunchFailure);
+    throw Abandoned();
+  }
   // Never released, so that there is one report.
   static std::mutex reporting;
   reporting.lock();

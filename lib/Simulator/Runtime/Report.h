@@ -4,6 +4,7 @@
 #define KERNELLAUNCH_LIB_SIMULATOR_RUNTIME_REPORT_H
 
 #include "KernelLaunch/Simulator/DeviceABI.h"
+#include "KernelLaunch/Simulator/Supervisor.h"
 
 #include <sstream>
 #include <string>
@@ -39,9 +40,26 @@ std::string describeOffset(int64_t offset, uint64_t size,
 void print(const Site *site, std::string_view headline,
            std::initializer_list<std::string> details);
 
-/// Prints, and ends the process with status 1.
+/// Prints, and ends the process with status 1. While findings are kept, it
+/// abandons the launch, or else the nearest `failIfReported`.
 [[noreturn]] void report(const Site *site, std::string_view headline,
                          std::initializer_list<std::string> details);
+
+/// Keeps the first finding in place of printing it, until this is given null.
+void keepFindings(void (*leaveHostCode)());
+std::optional<Finding> takeFinding();
+[[noreturn]] void leaveHostCode();
+
+struct Abandoned {};
+
+template <typename Action>
+Status failIfReported(Action action) {
+  try {
+    return action();
+  } catch (const Abandoned &) {
+    return Status::LaunchFailure;
+  }
+}
 
 /// Kernels' output waits for the host to wait, as on hardware.
 void bufferDeviceOutput(std::string_view text);

@@ -39,6 +39,7 @@ public:
   size_t sharedStride = 0;
   Status outcome = Status::Success;
   Barrier gridBarrier;
+  Pages stacks;
 
 private:
   bool createThreads(const LaunchRegisters &registers, int64_t first,
@@ -60,7 +61,6 @@ private:
   size_t stackBytes = 0;
   /// For a kernel of plain loops: the blocks that its one fiber runs in turn.
   int64_t blocksInTurn = 1;
-  Pages stacks;
   Pages sharedMemory;
   Time now = 0;
   std::minstd_rand random;
@@ -337,7 +337,11 @@ Status Scheduler::run(const Launch &toRun, int64_t first, int64_t count) {
 Status klsim::runClusters(const Launch &launch, int64_t first, int64_t count) {
   static thread_local Scheduler scheduler;
   active = &scheduler;
-  return scheduler.run(launch, first, count);
+  return failIfReported([&] { return scheduler.run(launch, first, count); });
+}
+
+bool klsim::isOnKernelStack(const void *address) {
+  return active && active->stacks.contains(static_cast<const char *>(address));
 }
 
 const Launch &klsim::currentLaunch() { return *active->launch; }
@@ -428,6 +432,10 @@ void klsim::fault(Status status, std::string_view message) {
         {launch.kernel->needsFibers
              ? "in " + describe(launch, currentThread())
              : concat("in kernel '", launch.kernel->name, "'")});
+  abandonLaunch(status);
+}
+
+void klsim::abandonLaunch(Status status) {
   active->outcome = status;
   active->leave();
   __builtin_unreachable();

@@ -13,6 +13,9 @@ struct Thread;
 /// run in turn.
 Status runClusters(const Launch &launch, int64_t first, int64_t count);
 
+/// Whether `address` is on the stack of a simulated thread of this core.
+bool isOnKernelStack(const void *address);
+
 // The rest is for emulations, which run on a simulated thread.
 
 const Launch &currentLaunch();
@@ -67,6 +70,7 @@ char *mapSharedAddress(char *address, unsigned rank);
 
 /// Reports a fault of the kernel and abandons the launch.
 [[noreturn]] void fault(Status status, std::string_view message);
+[[noreturn]] void abandonLaunch(Status status);
 
 } // namespace klsim
 

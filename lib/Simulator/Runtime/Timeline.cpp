@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <pthread.h>
 #include <thread>
 #include <utility>
 
@@ -31,6 +32,17 @@ Timeline &Timeline::get() {
   // Never destroyed: programs call the runtime as the process exits.
   static auto *timeline = new Timeline;
   return *timeline;
+}
+
+Timeline::Timeline() {
+  // A child has no worker, but these would remember it as holder or waiter.
+  pthread_atfork(nullptr, nullptr, [] {
+    Timeline &timeline = get();
+    std::construct_at(&timeline.mutex);
+    std::construct_at(&timeline.enqueued);
+    std::construct_at(&timeline.finished);
+    timeline.hasWorker = false;
+  });
 }
 
 Stream *Timeline::addStream(unsigned device, bool isBlocking, unsigned number) {
@@ -163,7 +175,8 @@ std::shared_ptr<Work> Timeline::take(Queue::iterator next) {
 void Timeline::execute(Lock &lock, Work &work) {
   if (faults[work.device] == Status::Success) {
     lock.unlock();
-    Status status = std::exchange(work.run, {})(work);
+    Status status =
+        failIfReported([&] { return std::exchange(work.run, {})(work); });
     lock.lock();
     if (status != Status::Success)
       faults[work.device] = status;
@@ -230,6 +243,13 @@ void Timeline::drain() {
   Clock everything = issued;
   lock.unlock();
   wait(everything, /*ordersHost=*/false);
+}
+
+void Timeline::recover() {
+  drain();
+  Lock lock(mutex);
+  orderHostAfter(completed);
+  faults = {};
 }
 
 Status Timeline::getFault(unsigned device) {

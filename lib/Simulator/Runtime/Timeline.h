@@ -91,6 +91,8 @@ public:
   bool poll(const Clock &time);
   /// Lets all work finish, but gives the host no right to its results.
   void drain();
+  /// Waits for all work, and forgets the faults.
+  void recover();
 
   /// As on hardware, a kernel's fault spoils its device for good.
   Status getFault(unsigned device);
@@ -107,7 +109,7 @@ private:
   using Lock = std::unique_lock<std::mutex>;
   using Queue = std::list<std::shared_ptr<Work>>;
 
-  Timeline() = default;
+  Timeline();
   Stream *addStream(unsigned device, bool isBlocking, unsigned number);
   void applyImplicitOrder(Stream &stream);
   void orderHostAfter(const Clock &time);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <mutex>
 #include <thread>
+#include <unistd.h>
 
 namespace {
 class Workers {
@@ -60,5 +61,9 @@ private:
 void klsim::runOnAllCores(const std::function<void()> &drain) {
   // Never destroyed: a program may exit from any thread at any time.
   static auto *workers = new Workers;
+  // A child has none of these threads, and works alone.
+  static const pid_t owner = getpid();
+  if (getpid() != owner)
+    return drain();
   workers->run(drain);
 }

@@ -1,0 +1,137 @@
+#include "HostFailures.h"
+
+#include "KernelLaunch/Simulator/Supervisor.h"
+
+#include <csetjmp>
+#include <csignal>
+#include <dlfcn.h>
+#include <ucontext.h>
+
+using namespace mlir;
+using namespace mlir::kl;
+
+namespace {
+struct Exit {
+  sigjmp_buf target;
+  HostFailure failure;
+};
+} // namespace
+
+/// Of the code that this thread is running.
+static thread_local Exit *innermost = nullptr;
+
+void mlir::kl::leaveHostCode() {
+  // Another thread or an exit handler is running the code, and has no caller.
+  if (!innermost)
+    std::abort();
+  siglongjmp(innermost->target, 1);
+}
+
+static void note(const Twine &message, StringRef location = {}) {
+  if (!innermost) {
+    llvm::errs() << location << ": error: " << message << "\n";
+    return;
+  }
+  HostFailure &failure = innermost->failure;
+  failure.message = message.str();
+  auto [rest, column] = location.rsplit(':');
+  auto [file, line] = rest.rsplit(':');
+  if (!line.getAsInteger(10, failure.place.line) &&
+      !column.getAsInteger(10, failure.place.column))
+    failure.place.file = file;
+}
+
+[[noreturn]] static void onError(const char *operation, const char *kernel,
+                                 const char *location, int code,
+                                 const char *message) {
+  note(operation + (*kernel ? " of '" + std::string(kernel) + "'" : "") +
+           " failed: " + message + " (error " + Twine(code) + ")",
+       location);
+  leaveHostCode();
+}
+
+[[noreturn]] static void onAbort() {
+  note("host code called abort");
+  leaveHostCode();
+}
+
+[[noreturn]] static void onExit(int status) {
+  note("host code called exit(" + Twine(status) + ")");
+  leaveHostCode();
+}
+
+ArrayRef<Program::Definition> mlir::kl::getFailureHandlers() {
+  static const Program::Definition handlers[] = {
+      {"kl_on_error", reinterpret_cast<void *>(onError)},
+      {"abort", reinterpret_cast<void *>(onAbort)},
+      {"exit", reinterpret_cast<void *>(onExit)}};
+  return handlers;
+}
+
+//===----------------------------------------------------------------------===//
+// Traps
+//===----------------------------------------------------------------------===//
+
+static constexpr int traps[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+static std::array<struct sigaction, NSIG> earlierHandlers;
+
+/// The program counter and the stack pointer at the trap.
+static std::pair<void *, void *> readRegisters(const void *context) {
+  const mcontext_t &saved =
+      static_cast<const ucontext_t *>(context)->uc_mcontext;
+#ifdef __aarch64__
+  return {std::bit_cast<void *>(saved.pc), std::bit_cast<void *>(saved.sp)};
+#else
+  return {std::bit_cast<void *>(saved.gregs[REG_RIP]),
+          std::bit_cast<void *>(saved.gregs[REG_RSP])};
+#endif
+}
+
+static void onTrap(int signal, siginfo_t *details, void *context) {
+  bool isSent = details->si_code <= 0;
+  if (!isSent) {
+    std::string_view problem = strsignal(signal);
+    auto [counter, stack] = readRegisters(context);
+    klsim::blameRunningKernel(stack, problem);
+    // A library that traps may hold locks, but compiled code holds none.
+    if (Dl_info library; innermost && dladdr(counter, &library) == 0) {
+      note("host code trapped: " + Twine(problem));
+      leaveHostCode();
+    }
+  }
+  const struct sigaction &earlier = earlierHandlers[signal];
+  if (earlier.sa_flags & SA_SIGINFO)
+    return earlier.sa_sigaction(signal, details, context);
+  // A fault happens again on return, and so reaches the earlier handler.
+  sigaction(signal, &earlier, nullptr);
+  if (isSent || signal == SIGTRAP)
+    raise(signal);
+}
+
+static bool catchTraps() {
+  struct sigaction action = {};
+  action.sa_sigaction = onTrap;
+  // The handler may leave by a jump, which would not unblock the signal.
+  action.sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK;
+  for (int signal : traps)
+    sigaction(signal, &action, &earlierHandlers[signal]);
+  return true;
+}
+
+static bool runUntilLeft(Exit &exit, function_ref<void()> code) {
+  if (sigsetjmp(exit.target, /*savemask=*/0) != 0)
+    return false;
+  code();
+  return true;
+}
+
+std::optional<HostFailure> mlir::kl::runHostCode(function_ref<void()> code) {
+  [[maybe_unused]] static const bool catchesTraps = catchTraps();
+  Exit exit;
+  Exit *outer = std::exchange(innermost, &exit);
+  bool returned = runUntilLeft(exit, code);
+  innermost = outer;
+  if (returned)
+    return std::nullopt;
+  return std::move(exit.failure);
+}

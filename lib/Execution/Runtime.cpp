@@ -1,0 +1,81 @@
+#include "Runtime.h"
+
+#include "KernelLaunch-c/Values.h"
+#include "KernelLaunch/Simulator/Runtime.h"
+#include "KernelLaunch/Target/RuntimeAPI.h"
+
+#include <dlfcn.h>
+
+using namespace mlir;
+using namespace mlir::kl;
+
+Runtime::Runtime(const Placement &placement) : vendor(placement.chip->vendor) {
+  void *library =
+      placement.executor == Executor::GPU
+          ? dlopen(placement.runtimeLibrary.c_str(), RTLD_LAZY | RTLD_LOCAL)
+          : nullptr;
+  auto bind = [&]<typename Function>(Function *&function, const char *suffix) {
+    std::string name = std::string(getRuntimeAPI(vendor).prefix) + suffix;
+    function = reinterpret_cast<Function *>(
+        library ? dlsym(library, name.c_str()) : klsim::findSymbol(name));
+  };
+  bind(getDevice, "GetDevice");
+  bind(setDevice, "SetDevice");
+  bind(synchronizeStream, "StreamSynchronize");
+  bind(getAttribute, "DeviceGetAttribute");
+  bind(getPointerAttributes, "PointerGetAttributes");
+  bind(freeDeviceMemory, "Free");
+  bind(freePinnedMemory, "FreeHost");
+  bind(getLastError, "GetLastError");
+  bind(getErrorString, "GetErrorString");
+  int (*countDevices)(int *) = nullptr;
+  bind(countDevices, "GetDeviceCount");
+  if (countDevices(&deviceCount) != 0)
+    getLastError();
+}
+
+std::string Runtime::takeError(int status) const {
+  getLastError();
+  return (Twine(deviceCount == 0 ? "no GPU was found: " : "") +
+          getErrorString(status) + " (error " + Twine(status) + ")")
+      .str();
+}
+
+Runtime::Memory Runtime::locate(void *address) const {
+  enum : uint8_t { Pinned = 1, Device = 2, Managed = 3 };
+  // The struct starts with the kind and the device, and has room to grow.
+  alignas(8) std::array<int, 64> attributes = {};
+  if (getPointerAttributes(attributes.data(), address) != 0)
+    getLastError();
+  bool isCUDA = vendor == Vendor::NVIDIA;
+  switch (attributes[0]) {
+  case Pinned:
+    return {isCUDA ? KlCUDAPinnedMemory : KlROCmPinnedMemory};
+  case Device:
+  case Managed:
+    return {isCUDA ? KlCUDAMemory : KlROCmMemory, attributes[1]};
+  default:
+    return {KlHostMemory};
+  }
+}
+
+void Runtime::release(void *address) const {
+  int32_t kind = locate(address).kind;
+  if (kind == KlHostMemory)
+    return std::free(address);
+  bool isPinned = kind == KlCUDAPinnedMemory || kind == KlROCmPinnedMemory;
+  if ((isPinned ? freePinnedMemory : freeDeviceMemory)(address) != 0)
+    getLastError();
+}
+
+bool Runtime::reachesHostMemory(int device) const {
+  constexpr int cudaPageableMemoryAccess = 88;
+  constexpr int hipPageableMemoryAccess = 65;
+  int reaches = 0;
+  if (getAttribute(&reaches,
+                   vendor == Vendor::NVIDIA ? cudaPageableMemoryAccess
+                                            : hipPageableMemoryAccess,
+                   device) != 0)
+    getLastError();
+  return reaches != 0;
+}
