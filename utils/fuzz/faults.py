@@ -34,7 +34,8 @@ FRAME = re.compile(
 PLUMBING = re.compile(
     r"^(_|\?\?|std::|abort|raise|malloc|free|new|llvm::(report_|function_ref|SmallVec))"
 )
-OURS = re.compile(r"\bkl::")
+# mlir-tblgen writes `readProperties`, and the templates around it are upstream's.
+OURS = re.compile(r"\bkl::(?!.*readProperties)")
 READER = re.compile(r"mlir::(parse\w*SourceFile|readBytecodeFile|BytecodeReader)")
 KINDS = re.compile(
     r"AddressSanitizer: [\w-]+|Assertion `.*' failed|LLVM ERROR: [a-zA-Z ]+"
