@@ -41,6 +41,22 @@ foreach(source IN LISTS sources)
        ${package}/${source} SYMBOLIC)
 endforeach()
 
+# kernellaunch.ops comes from the ODS, so it cannot drift from the dialect.
+set(records ${CMAKE_CURRENT_BINARY_DIR}/KL.json)
+list(TRANSFORM MLIR_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE includes)
+add_custom_command(OUTPUT ${records}
+  COMMAND llvm-tblgen --dump-json ${includes} -I${PROJECT_SOURCE_DIR}/include
+          ${PROJECT_SOURCE_DIR}/include/KernelLaunch/Dialect/IR/KL.td
+          -o ${records} -d ${records}.d
+  DEPFILE ${records}.d VERBATIM)
+add_custom_command(OUTPUT ${package}/ops.py
+  COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generate_ops.py
+          ${records} ${package}/ops.py
+  DEPENDS generate_ops.py ${records} VERBATIM)
+add_custom_target(kl_python_ops DEPENDS ${package}/ops.py)
+add_dependencies(kl_python kl_python_ops)
+
+install(FILES ${package}/ops.py DESTINATION kernellaunch COMPONENT python)
 install(TARGETS kl_python KernelLaunch
         LIBRARY DESTINATION kernellaunch COMPONENT python)
 install(FILES ../include/KernelLaunch-c/KernelLaunch.h

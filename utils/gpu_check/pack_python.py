@@ -53,9 +53,10 @@ def stage(build: Path, folder: Path) -> None:
         find_headers("pybind11") / "pybind11": "include/pybind11",
         find_headers("tvm_ffi") / "dlpack": "include/dlpack",
     }
-    caches = shutil.ignore_patterns("__pycache__")
+    # The builders' tests need the checkout and other MLIR bindings, but no GPU.
+    unwanted = shutil.ignore_patterns("__pycache__", "test_ops.py", "test_tutorial.py")
     for source, name in copies.items():
-        shutil.copytree(source, folder / name, ignore=caches)
+        shutil.copytree(source, folder / name, ignore=unwanted)
     install = ["--component", "python", "--strip", "--prefix", str(folder)]
     subprocess.run(["cmake", "--install", build, *install], check=True)
     for module in folder.glob("kernellaunch/_native*.so"):
