@@ -2,6 +2,7 @@
 
 #include "KernelLaunch/Dialect/IR/KernelABI.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -35,12 +36,22 @@ static StringRef getPattern(Attribute value, uint64_t bytes) {
              : "";
 }
 
+/// Whether the object will list `global` by name, in an ordinary section.
+static bool getsPlainSymbol(LLVM::GlobalOp global) {
+  using enum LLVM::Linkage;
+  StringRef name = global.getName();
+  return global.getAddrSpace() <= 1 && !global.getThreadLocal_() &&
+         !global.getSection() && !name.empty() && !name.starts_with(".L") &&
+         llvm::all_of(name, llvm::isPrint) &&
+         llvm::is_contained({Private, Internal, External}, global.getLinkage());
+}
+
 void LargeData::takeFrom(Operation *module) {
   Builder b(module->getContext());
   for (auto global : module->getRegion(0).getOps<LLVM::GlobalOp>()) {
     Storage storage = getStorage(global.getType()).value_or(Storage());
     auto bytes = static_cast<uint64_t>(storage.bytes);
-    if (bytes < largeBytes || global.getAddrSpace() > 1)
+    if (bytes < largeBytes || !getsPlainSymbol(global))
       continue;
     StringRef pattern = getPattern(global.getValueOrNull(), bytes);
     if (pattern.empty())
@@ -88,10 +99,10 @@ void LargeData::fillIn(std::string &object) const {
     return;
   auto file =
       llvm::cantFail(llvm::object::ELF64LEObjectFile::create({object, ""}));
-  for (llvm::object::SymbolRef symbol : file.symbols()) {
+  for (llvm::object::ELFSymbolRef symbol : file.symbols()) {
     auto found = variables.find(llvm::cantFail(symbol.getName()));
-    if (found == variables.end() ||
-        llvm::cantFail(symbol.getType()) != llvm::object::SymbolRef::ST_Data)
+    // The source file has a symbol too, of no size.
+    if (found == variables.end() || symbol.getSize() == 0)
       continue;
     llvm::object::ELFSectionRef section = *llvm::cantFail(symbol.getSection());
     found->second.writeTo(

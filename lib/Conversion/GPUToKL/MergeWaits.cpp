@@ -44,12 +44,20 @@ static bool mayBeOnHost(Value value) {
                                            getViewRoot(value).getDefiningOp());
 }
 
-static Summary summarizeLaunch(LaunchOp launch) {
+/// The host reads such a struct as it launches.
+static bool takesStruct(LaunchOp launch, SymbolTableCollection &symbols) {
+  auto kernel = symbols.lookupNearestSymbolFrom<FunctionOpInterface>(
+      launch, launch.getKernelAttr());
+  return llvm::any_of(llvm::seq(kernel.getNumArguments()), [&](unsigned index) {
+    return kernel.getArgAttr(index, "llvm.byval") || kernel.getArgAttr(index, "llvm.byref");
+  });
+}
+
+static Summary summarizeLaunch(LaunchOp launch, SymbolTableCollection &symbols) {
   auto config = launch.getConfig().getDefiningOp<ConfigureOp>();
-  // A pointer may be to a struct that the launch copies.
-  return {.observes = !config || config.getStream() || launch.getStatus(),
-          .readsHost = llvm::any_of(launch.getArguments().getTypes(),
-                                    llvm::IsaPred<LLVM::LLVMPointerType>),
+  return {.observes = !config || config.getStream() || config.getProgrammatic() ||
+                      launch.getStatus() || launch.getCallee() ||
+                      takesStruct(launch, symbols),
           .writesHost = llvm::any_of(launch.getArguments(), mayBeOnHost)};
 }
 
@@ -72,7 +80,7 @@ private:
     if (waits.contains(op))
       return {.hasWaits = true};
     if (auto launch = dyn_cast<LaunchOp>(op))
-      return summarizeLaunch(launch);
+      return summarizeLaunch(launch, symbols);
     if (auto copy = dyn_cast<MemcpyOp>(op))
       return {.observes = copy.getStream() != nullptr,
               .readsHost = mayBeOnHost(copy.getSource()),
@@ -101,8 +109,11 @@ private:
 
   void eraseWaitsIn(Operation *root) {
     root->walk([&](SynchronizeOp wait) {
-      if (waits.erase(wait))
-        wait.erase();
+      if (!waits.erase(wait))
+        return;
+      wait->getParentOfType<FunctionOpInterface>()->setAttr(
+          attr::mergedWaits, UnitAttr::get(wait.getContext()));
+      wait.erase();
     });
   }
 
@@ -181,6 +192,7 @@ private:
   }
 
   DenseSet<Operation *> waits;
+  SymbolTableCollection symbols;
 };
 } // namespace
 

@@ -56,15 +56,26 @@ LogicalResult HostModule::verifySDKHas(Location loc, StringRef name) {
   return failure(needed.has_value());
 }
 
+static bool hasMergedWaits(Operation *op) {
+  return op->getParentOfType<FunctionOpInterface>()->hasAttr(attr::mergedWaits);
+}
+
 void HostModule::check(ImplicitLocOpBuilder &b, Value status, Operation *op,
                        StringRef kernelName) {
-  if (Int(b, status).getConstant() != 0)
-    call(b, "kl.check", Type(), {status, getSite(b, op, kernelName)});
+  if (Int(b, status).getConstant() == 0)
+    return;
+  Value site = getSite(b, op, kernelName);
+  if (hasMergedWaits(op))
+    call(b, "kl.check_and_wait", Type(), {status, site, lowerStream(b, {})});
+  else
+    call(b, "kl.check", Type(), {status, site});
 }
 
 void HostModule::require(ImplicitLocOpBuilder &b, Int condition, Operation *op,
                          Status status, StringRef message) {
   (~condition).guard([&] {
+    if (hasMergedWaits(op))
+      callRuntime(b, "StreamSynchronize", lowerStream(b, {}));
     call(b, "kl.fail", Type(),
          {getSite(b, op, {}), getStatus(b, status), getString(b, message)});
   });

@@ -203,6 +203,8 @@ LogicalResult mlir::kl::lowerHost(ModuleOp module, const HostTarget &target) {
   expandUnrankedCopies(module);
   if (failed(lowerKLOps(host)))
     return failure();
+  for (Operation &function : module.getOps())
+    function.removeAttr(attr::mergedWaits);
   buildRegistration(host);
   hidePrivateFunctions(module);
   auto addLibm = [](RewritePatternSet &patterns, ConversionTarget &) {

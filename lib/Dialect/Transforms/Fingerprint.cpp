@@ -95,9 +95,13 @@ void Fingerprinter::add(Operation *op, bool isRoot, bool needsLocations) {
       (!hashLocation && (name == "cf.assert" || name == "memref.copy")))
     add(hash(Attribute(op->getLoc())));
 
+  // Some properties, such as overflow flags, are no attributes of the op.
+  Attribute properties = op->getPropertiesAsAttribute();
   NamedAttrList attributes(op->getRawDictionaryAttrs());
-  if (op->getPropertiesStorage())
-    op->getName().populateInherentAttrs(op, attributes);
+  if (auto named = dyn_cast_if_present<DictionaryAttr>(properties))
+    attributes.append(named);
+  else
+    add(hash(properties));
   for (NamedAttribute attribute : attributes)
     if (!isRoot || attribute.getName() != SymbolTable::getSymbolAttrName()) {
       add(hash(attribute.getName()));

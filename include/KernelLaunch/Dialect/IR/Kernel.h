@@ -29,6 +29,8 @@ constexpr StringLiteral visible = "kl.visible";
 /// The `#gpu.object`s of a `gpu.module` that was a `gpu.binary`, and so only
 /// declares its kernels.
 constexpr StringLiteral objects = "kl.objects";
+/// On a host function that may fail before it has waited for blocking ops.
+constexpr StringLiteral mergedWaits = "kl.merged_waits";
 /// Stands in for the body of a kernel that is being compiled elsewhere.
 constexpr StringLiteral staticSharedBytes = "kl.static_shared_bytes";
 } // namespace attr

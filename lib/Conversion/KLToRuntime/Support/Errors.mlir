@@ -1,6 +1,7 @@
 // Reporting a failure.
 
 llvm.func @gpuRuntimeGetErrorString(i32) -> !llvm.ptr
+llvm.func @gpuRuntimeStreamSynchronize(!llvm.ptr) -> i32
 llvm.func @abort()
 llvm.func @dprintf(i32, !llvm.ptr, ...) -> i32
 llvm.func @exit(i32)
@@ -65,5 +66,19 @@ llvm.func internal @kl.check(%status: i32, %site: !llvm.ptr) {
   %theirs = llvm.call @gpuRuntimeGetErrorString(%status) : (i32) -> !llvm.ptr
   %message = llvm.select %no_driver, %ours, %theirs : i1, !llvm.ptr
   llvm.call @kl.fail(%site, %status, %message) : (!llvm.ptr, i32, !llvm.ptr) -> ()
+  llvm.unreachable
+}
+
+// Blocking ops that share a later wait must have finished before a failure shows.
+llvm.func internal @kl.check_and_wait(%status: i32, %site: !llvm.ptr,
+    %stream: !llvm.ptr) {
+  %success = llvm.mlir.constant(0 : i32) : i32
+  %ok = llvm.icmp "eq" %status, %success : i32
+  llvm.cond_br %ok, ^done, ^failed
+^done:
+  llvm.return
+^failed:
+  %waited = llvm.call @gpuRuntimeStreamSynchronize(%stream) : (!llvm.ptr) -> i32
+  llvm.call @kl.check(%status, %site) : (i32, !llvm.ptr) -> ()
   llvm.unreachable
 }
