@@ -17,6 +17,7 @@ from views import ROWS, View
 BLOCKS_OF_WARPS = ((32, 1, 1), (64, 1, 1), (8, 4, 2), (16, 6, 1), (128, 1, 1))
 OTHER_BLOCKS = ((1, 1, 1), (7, 1, 1), (33, 1, 1), (5, 3, 2), (1, 1, 9))
 MAX_THREADS = 128
+OWN_ROW = ("update", "read")
 WORKGROUP = "#gpu.address_space<workgroup>"
 SIZES = [f"%{size}_{axis}" for size in ("grid_dim", "block_dim") for axis in "xyz"]
 REDUCTIONS = {"add": "addi", "xor": "xori", "maxsi": "maxsi", "minui": "minui"}
@@ -50,7 +51,7 @@ class Kernel:
         # While false, threads may read all the rows of their block.
         self.may_write = True
         self.values.makers += [self.load, self.load, self.update, self.update]
-        self.values.makers += [self.copy_run, self.vector_access, self.count]
+        self.values.makers += [self.copy_run, self.vector_access, self.count, self.size]
         self.write_body()
 
     def choose_attributes(self) -> str:
@@ -66,7 +67,7 @@ class Kernel:
         rng, fresh = self.rng, self.code.fresh
         self.output = self.buffer_parameter("update", View.choose(rng, "i64"))
         parameters = [self.output]
-        view = View.choose(rng, rng.choice(elements))
+        view = View.choose(rng, rng.choice(["i64", *elements]))
         roles = ("update", "update", "read", "read", "gather", "unused")
         for role in rng.sample(roles, rng.randint(1, 5)):
             if rng.random() < 0.5:
@@ -89,6 +90,16 @@ class Kernel:
         assert chosen.view
         return chosen.value, chosen.view
 
+    def may_overlap(self, buffer: Value, view: View) -> tuple[Value, View]:
+        """Another parameter that could show the same buffer, if there is one."""
+        others = [
+            (p.value, p.view)
+            for p in self.parameters
+            if p.role in OWN_ROW and p.value != buffer
+            if p.view and p.view.element == view.element
+        ]
+        return self.rng.choice(others) if others else self.choose(*OWN_ROW)
+
     def has(self, role: str) -> bool:
         return any(parameter.role == role for parameter in self.parameters)
 
@@ -101,12 +112,19 @@ class Kernel:
             buffer, view = self.choose("gather")
             row = values.below(ROWS)
         else:
-            buffer, view = self.choose("update", "read")
+            buffer, view = self.choose(*OWN_ROW)
             row = self.row
             if not self.may_write:
                 other = values.below(self.threads)
                 row = self.code.op("arith.addi", self.first_row, other)
         return self.code.load(buffer, view.element, *self.address(view, row))
+
+    def size(self) -> Value:
+        buffer, _ = self.choose(*OWN_ROW)
+        first = self.code.constant(0)
+        return self.code.define(
+            "index", f"memref.dim {buffer}, {first} : {buffer.type}"
+        )
 
     def disguise(self, buffer: Value) -> Value:
         """Hides which parameter is written from an analysis that looks at stores."""
@@ -130,10 +148,10 @@ class Kernel:
         if not self.may_write:
             return self.load()
         code = self.code
-        source, source_view = self.choose("update", "read")
+        target, view = self.choose("update")
+        source, source_view = self.may_overlap(target, view)
         watched = self.address(source_view, self.row)
         before = code.load(source, source_view.element, *watched)
-        target, view = self.choose("update")
         operands = [self.values.pick(view.element), self.disguise(target)]
         operands += self.address(view, self.row)
         if self.rng.random() < 0.2:
@@ -160,8 +178,8 @@ class Kernel:
         if not self.may_write:
             return self.load()
         code = self.code
-        source, source_view = self.choose("update", "read")
         target, view = self.choose("update")
+        source, source_view = self.may_overlap(target, view)
         copied = []
         for number in range(min(4, view.columns, source_view.columns)):
             column = code.constant(number)

@@ -14,12 +14,13 @@ from typing import Callable, Iterator
 
 from expressions import random_number
 from listing import FLOATS, Listing, Value, names, typed, types
-from random_kernel import Kernel
+from random_kernel import OWN_ROW, Kernel
 from views import COLUMNS, ROWS, Buffer, buffer_type, storage_type
 
 STYLES = ("blocking", "blocking", "blocking", "tokens", "default stream", "stream")
 TOKEN = "!gpu.async.token"
 MAX_DEPTH = 2
+MAX_KERNELS = 5
 
 
 def buffer_functions(element: str) -> list[str]:
@@ -51,10 +52,9 @@ class Program:
         self.rng = rng = random.Random(seed)
         self.code = Listing("h")
         self.elements = ["i64", "i32", rng.choice(("i8", "i16", *FLOATS * floats))]
-        self.kernels = [
-            Kernel(rng, f"kernel{number}", self.elements, floats)
-            for number in range(rng.randint(1, 4))
-        ]
+        self.floats = floats
+        self.kernels: list[Kernel] = []
+        self.reused_kernels = [self.new_kernel() for _ in range(rng.randint(1, 2))]
         # Sizes and scalars that all launches of a kernel tend to share.
         self.habits: dict[object, float] = {}
         self.hidden_numbers = [0]
@@ -247,6 +247,8 @@ class Program:
             simple += [self.on_any(self.upload), self.on_any(self.show)]
             nested += [self.temporary, self.function]
             nested += [self.graph] * (3 if self.dialect == "kl" else 0)
+        if self.depth == 0 and not self.tokens():
+            nested.append(self.loop_of_branches)
         for _ in range(count):
             self.rng.choice(simple + nested * (self.depth < MAX_DEPTH))()
 
@@ -371,6 +373,22 @@ class Program:
         if self.tokens():
             self.queue = results[2]
 
+    def loop_of_branches(self) -> None:
+        code = self.code
+        count, step = self.below(4), code.fresh("index")
+        test, body, end = (
+            f"^{part}_{step.name[1:]}" for part in ("test", "body", "end")
+        )
+        code.emit(f"cf.br {test}({typed([code.constant(0)])})")
+        code.emit(f"{test}({typed([step])}):")
+        code.emit(f"cf.cond_br {code.compare('ult', step, count)}, {body}, {end}")
+        code.emit(f"{body}:")
+        with self.region():
+            self.indices.append(step)
+            self.statements(self.rng.randint(1, 3))
+        code.emit(f"cf.br {test}({typed([code.by_constant('arith.addi', step, 1)])})")
+        code.emit(f"{end}:")
+
     def branch(self) -> None:
         code, before = self.code, self.queue
         condition, result = self.condition(), code.fresh(TOKEN)
@@ -420,6 +438,11 @@ class Program:
 
     # Launches
 
+    def new_kernel(self) -> Kernel:
+        name = f"kernel{len(self.kernels)}"
+        self.kernels.append(Kernel(self.rng, name, self.elements, self.floats))
+        return self.kernels[-1]
+
     def choose_buffers(self, kernel: Kernel) -> list[Buffer | None] | None:
         """Buffers for the parameters, which may overlap unless that would race."""
         for _ in range(20):
@@ -427,6 +450,13 @@ class Program:
                 self.any_buffer(p.view.element) if p.view else None
                 for p in kernel.parameters
             ]
+            if self.rng.random() < 0.3:
+                # One buffer for all the parameters that can share it.
+                last = {buffer.element: buffer for buffer in chosen if buffer}
+                chosen = [
+                    last[buffer.element] if buffer and p.role in OWN_ROW else buffer
+                    for p, buffer in zip(kernel.parameters, chosen)
+                ]
             roots: dict[str, set[str]] = {
                 role: set() for role in ("update", "read", "gather", "count", "unused")
             }
@@ -454,7 +484,9 @@ class Program:
 
     def launch(self) -> None:
         rng, code = self.rng, self.code
-        kernel = rng.choice(self.kernels)
+        # A kernel with one launch is the one that a compiler knows most about.
+        is_new = len(self.kernels) < MAX_KERNELS and rng.random() < 0.5
+        kernel = self.new_kernel() if is_new else rng.choice(self.reused_kernels)
         buffers = self.choose_buffers(kernel)
         if buffers is None:
             return

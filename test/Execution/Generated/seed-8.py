@@ -3,4 +3,4 @@
 
 from generated import print_test
 
-print_test(seed=49)
+print_test(seed=8)

@@ -3,4 +3,4 @@
 
 from generated import print_test
 
-print_test(seed=83)
+print_test(seed=66)
