@@ -36,11 +36,12 @@ python: $(VENV)/installed
 
 # In the same build tree, so that nothing compiles twice.
 wheel: python
+	rm -rf build/dist
 	$(VENV)/bin/pip wheel --no-build-isolation --no-deps --wheel-dir build/dist \
 	  --config-settings build-dir=build .
 
-test-python: python
-	$(PYTHON) -m pytest -q -rs
+test-python: wheel
+	KL_WHEELS="$(CURDIR)/build/dist" $(PYTHON) -m pytest -q -rs
 
 test: all test-python
 	@$(INSTALL_PACKAGES) test

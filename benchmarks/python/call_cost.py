@@ -31,7 +31,7 @@ def main() -> None:
         nothing = b"int __tvm_ffi_axpy(void) { return 0; }"
         subprocess.run([*build, peer], input=nothing, check=True)
         os.environ["CUDA_ROOT"] = root
-        m = kl.compile(HERE / "axpy.mlir", "sm_90", device="gpu")
+        m = kl.compile(HERE / "axpy.mlir", "sm_90", device="gpu", cache=False)
         names = {"m": m, "launch": m.axpy[1, 64]}
         names["theirs"] = tvm_ffi.load_module(str(peer)).axpy
 

@@ -1,11 +1,11 @@
-"""Times a warm `kl.compile` of one small kernel to an sm_90 binary, beside NVRTC.
-
-Each round names the kernel anew, so that no cache can answer.
-"""
+"""Times a warm `kl.compile` of one small kernel to an sm_90 binary, beside NVRTC."""
 
 import ctypes
+import os
 import shutil
+import subprocess
 import sys
+import tempfile
 import uuid
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from timing import HERE, race
 
 
 def rename(source: str) -> str:
+    """So that the driver's cache cannot answer for NVRTC."""
     return source.replace("axpy", f"axpy_{uuid.uuid4().hex}")
 
 
@@ -37,17 +38,29 @@ def main() -> None:
         return
     nvrtc = ctypes.CDLL(str(Path(ptxas).resolve().parents[1] / "lib64/libnvrtc.so"))
     ir, cuda = (HERE / "axpy.mlir").read_text(), (HERE / "axpy.cu").read_text()
-    if not kl.compile(ir, "sm_90", device="gpu").axpy.registers:
-        sys.exit("error: kl.compile made no binary")
-    ours, theirs = race(
-        {
-            "ours": lambda: kl.compile(rename(ir), "sm_90", device="gpu"),
-            "theirs": lambda: compile_with_nvrtc(nvrtc, rename(cuda)),
-        },
-        rounds=41,
-    ).values()
-    print("| `kl.compile` | NVRTC | Ratio |\n|---:|---:|---:|")
-    print(f"| {1e3 * ours:.1f} ms | {1e3 * theirs:.1f} ms | {theirs / ours:.1f}x |")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_CACHE_HOME"] = folder
+        compiled = kl.compile(ir, "sm_90", device="gpu")
+        if not compiled.axpy.registers:
+            sys.exit("error: kl.compile made no binary")
+        Path(folder, "k.ptx").write_text(compiled.ptx())
+        assemble = [ptxas, "-arch=sm_90", f"{folder}/k.ptx", "-o", f"{folder}/k.cubin"]
+        times = race(
+            {
+                "NVRTC": lambda: compile_with_nvrtc(nvrtc, rename(cuda)),
+                "`kl.compile`, `cache=False`": lambda: kl.compile(
+                    ir, "sm_90", device="gpu", cache=False
+                ),
+                "ptxas alone, which that runs": lambda: subprocess.check_call(assemble),
+                "`kl.compile`, from its cache": lambda: kl.compile(
+                    ir, "sm_90", device="gpu"
+                ),
+            },
+            rounds=41,
+        )
+    print("| One kernel to an sm_90 binary | Time | NVRTC's over it |\n|---|---:|---:|")
+    for name, seconds in times.items():
+        print(f"| {name} | {1e3 * seconds:.1f} ms | {times['NVRTC'] / seconds:.1f}x |")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 #include "Arguments.h"
 
 #include "Forms.h"
+#include "KernelLaunch/Dialect/IR/KernelABI.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -285,10 +286,13 @@ inline KlStatus ArgumentPacker::packMemRef(const ValueForm &form,
   int64_t rank = array.rank - extraDims;
   auto *descriptor = reinterpret_cast<Descriptor *>(target);
   if (form.kind == Kind::UnrankedMemRef) {
-    if (rank < 0 || rank > UnrankedDescriptor::maxRank)
+    int64_t most =
+        signature.isKernel ? maxPassedRank : UnrankedDescriptor::maxRank;
+    if (rank < 0 || rank > most)
       return refuse(KlValueError, *slot,
-                    "has rank " + Twine(array.rank) + ", which does not suit " +
-                        form.type);
+                    "has rank " + Twine(array.rank) + ", but " + form.type +
+                        " takes ranks " + Twine(extraDims) + " to " +
+                        Twine(most + extraDims));
     descriptor = reinterpret_cast<Descriptor *>(frame + slot->descriptorOffset);
     put(target, UnrankedDescriptor{rank, descriptor});
   } else if (rank != std::ssize(form.shape)) {

@@ -143,6 +143,8 @@ static Form getIntegerForm(IntegerType type) {
 }
 
 Form mlir::kl::getForm(Type type) {
+  if (isTensorMap(type))
+    return getForm(getPassedRecord(type));
   std::optional<Storage> storage = getStorage(type);
   if (!storage && !isa<UnrankedMemRefType>(type))
     return std::nullopt;

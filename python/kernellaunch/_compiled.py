@@ -24,13 +24,10 @@ class Argument(NamedTuple):
 
 
 class _Entry:
-    def __init__(self, executable: _native.Executable, index: int) -> None:
+    def __init__(self, executable: _native.Executable, index: int, name: str) -> None:
         self._executable = executable
         self._index = index
-
-    @property
-    def name(self) -> str:
-        return self._executable.entries()[self._index][0]
+        self.name = name
 
     @property
     def arguments(self) -> tuple[Argument, ...]:
@@ -50,7 +47,7 @@ class _Entry:
         return f"<{type(self).__name__} {self.name}{self.signature}>"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self._executable, self._index)
+        return type(self), (self._executable, self._index, self.name)
 
 
 class Kernel(_Entry, _native.Kernel):
@@ -85,9 +82,9 @@ class Compiled:
         kernels, functions = {}, {}
         for index, (name, is_kernel) in enumerate(executable.entries()):
             if is_kernel:
-                kernels[name] = Kernel(executable, index)
+                kernels[name] = Kernel(executable, index, name)
             else:
-                functions[name] = Function(executable, index)
+                functions[name] = Function(executable, index, name)
         self.kernels, self.functions = kernels, functions
         for name, entry in (kernels | functions).items():
             if not (name in kernels and name in functions) and not hasattr(self, name):

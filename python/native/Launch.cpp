@@ -188,8 +188,10 @@ static PyObject *callFunction(PyObject *self, PyObject *objects,
 static PyObject *createEntry(PyTypeObject *type, PyObject *arguments,
                              PyObject *) {
   return translateExceptions([&] {
-    auto [owner, index] =
-        py::handle(arguments).cast<std::pair<py::object, size_t>>();
+    // A subclass's constructor may take more.
+    auto given = py::reinterpret_borrow<py::tuple>(arguments);
+    py::object owner = given[0];
+    auto index = given[1].cast<size_t>();
     KlExecutable *executable = owner.cast<Executable &>().handle.get();
     if (index >= klExecutableCountEntries(executable))
       throw py::index_error("there is no such entry");

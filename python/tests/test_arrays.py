@@ -105,6 +105,8 @@ def test_unranked(arrays):
     out = arrays.put(np.int64(0))
     k[1, 1](arrays.put(np.zeros((2, 3, 4), np.float32)), out)
     assert arrays.get(out) == 3
+    with pytest.raises(ValueError, match=r"\(%x\) .* rank 9, but .* ranks 0 to 8"):
+        k[1, 1](arrays.put(np.zeros([1] * 9, np.float32)), out)
 
 
 def test_pointers(arrays):

@@ -19,6 +19,8 @@ class MallocInfo(ctypes.Structure):
 
 def take_stock():
     gc.collect()
+    # It holds the last few thousand attribute names.
+    getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()
     mallinfo = ctypes.CDLL(None).mallinfo2
     mallinfo.restype = MallocInfo
     counts = mallinfo().counts
@@ -44,7 +46,7 @@ def assert_steady(work, rounds):
         work()
     heap, objects, mappings, files, threads = take_stock() - before
     assert heap < min(16 * rounds, 65536)
-    assert objects < 250
+    assert objects < 50
     assert mappings < 10
     assert files <= 0
     assert threads <= 0

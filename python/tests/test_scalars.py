@@ -98,6 +98,18 @@ def test_array_in_a_struct(arrays):
     assert arrays.get(out) == 9
 
 
+def test_tma_descriptor():
+    descriptor = """!nvgpu.tensormap.descriptor<tensor = memref<8x8xf32, 3>,
+        swizzle = none, l2promo = none, oob = zero, interleave = none>"""
+    body = "memref.store %v, %out[] : memref<i32>"
+    k = kernel(f"%map: {descriptor}, %v: i32, %out: memref<i32>", body, device="sim")
+    out = np.zeros((), np.int32)
+    k[1, 1](bytes(128), 5, out)
+    assert out == 5
+    with pytest.raises(TypeError, match=r"\(%map\) .* is 64 bytes, .* 128 bytes"):
+        k[1, 1](bytes(64), 5, out)
+
+
 def endless_list():
     items = []
     items.append(items)
