@@ -1,7 +1,5 @@
 #include "Config.h"
 
-#include "mlir/Conversion/GPUCommon/GPUCommonPass.h"
-
 using namespace mlir;
 using namespace mlir::kl;
 
@@ -10,24 +8,6 @@ Type mlir::kl::getConfigType(MLIRContext *context) {
   fields.append(
       {IntegerType::get(context, 32), LLVM::LLVMPointerType::get(context)});
   return LLVM::LLVMStructType::getLiteral(context, fields);
-}
-
-void mlir::kl::addHostTypeConversions(LLVMTypeConverter &converter) {
-  auto toPointer = [](Type handle) -> Type {
-    return LLVM::LLVMPointerType::get(handle.getContext());
-  };
-  converter.addConversion([=](StreamType type) { return toPointer(type); });
-  converter.addConversion([=](KernelType type) { return toPointer(type); });
-  converter.addConversion([=](EventType type) { return toPointer(type); });
-  converter.addConversion(
-      [](ConfigType type) { return getConfigType(type.getContext()); });
-  converter.addConversion([](Type type) {
-    return isTensorMap(type) ? std::optional(getPassedRecord(type))
-                             : std::nullopt;
-  });
-  // To the host, a device address is an ordinary pointer.
-  populateGpuMemorySpaceAttributeConversions(
-      converter, [](gpu::AddressSpace) { return 0U; });
 }
 
 /// The members before `stream`, in the order that the lowered type has them.

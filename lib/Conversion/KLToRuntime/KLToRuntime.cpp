@@ -15,7 +15,7 @@ namespace mlir::kl {
 using namespace mlir;
 using namespace mlir::kl;
 
-static void addTypeConversions(LLVMTypeConverter &converter) {
+void mlir::kl::addHostTypeConversions(LLVMTypeConverter &converter) {
   auto toPointer = [](Type handle) -> Type {
     return LLVM::LLVMPointerType::get(handle.getContext());
   };
@@ -193,7 +193,7 @@ void mlir::kl::insertHostDialects(DialectRegistry &registry) {
 LogicalResult mlir::kl::lowerHost(ModuleOp module, const HostTarget &target) {
   MLIRContext *context = module.getContext();
   LLVMTypeConverter converter(context);
-  addTypeConversions(converter);
+  addHostTypeConversions(converter);
   HostModule host(module, target, converter);
   for (auto kernels : module.getOps<gpu::GPUModuleOp>())
     for (Kernel kernel : getKernels(kernels))
