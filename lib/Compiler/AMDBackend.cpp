@@ -182,15 +182,17 @@ public:
     if (output != Output::Object)
       return emitText(code, chip, output);
 
+    code.getData().deferToLinker(code.getModule());
     FailureOr<std::string> object =
         code.emit(llvm::CodeGenFileType::ObjectFile);
     if (failed(object))
       return failure();
     TimingScope timing = options.time("Link code objects");
     llvm::Expected<std::string> linked =
-        convertThroughFiles(std::move(*object), "o", linkCodeObject);
+        convertThroughFiles(*object, "o", linkCodeObject);
     if (!linked)
       return code.report(llvm::toString(linked.takeError()));
+    code.getData().fillIn(*linked);
     return DeviceCode{.chip = &chip, .binary = std::move(*linked)};
   }
 

@@ -3,6 +3,7 @@
 
 #include "AttachImages.h"
 
+#include "Pages.h"
 #include "llvm/Object/ELF.h"
 
 using namespace mlir;
@@ -60,6 +61,6 @@ void mlir::kl::attachImages(std::string &object, std::vector<Image> images) {
   object.reserve(start + size);
   for (Image &image : images) {
     object.resize(llvm::alignTo(object.size(), alignment));
-    object += std::exchange(image.bytes, {});
+    moveToEnd(object, image.bytes);
   }
 }

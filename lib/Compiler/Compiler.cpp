@@ -198,17 +198,20 @@ private:
 };
 } // namespace
 
+static bool isDeviceText(Output output) {
+  return output == Output::DeviceLLVM || output == Output::Assembly;
+}
+
 FailureOr<std::string> mlir::kl::compile(ModuleOp module,
                                          const CompileOptions &options,
                                          Output output, Executor executor) {
   Vendor vendor = options.chips.front()->vendor;
-  bool isDeviceText =
-      output == Output::DeviceLLVM || output == Output::Assembly;
+  bool isText = isDeviceText(output);
   Compilation compilation(module, options);
-  if (failed(compilation.prepare(isDeviceText ? Executor::GPU : executor,
-                                 /*isAheadOfTime=*/true, isDeviceText)))
+  if (failed(compilation.prepare(isText ? Executor::GPU : executor,
+                                 /*isAheadOfTime=*/true, isText)))
     return failure();
-  if (isDeviceText)
+  if (isText)
     return compilation.printDeviceCode(output);
   if (output == Output::Header)
     return writeHeader(module, vendor);
@@ -227,7 +230,7 @@ FailureOr<std::string> mlir::kl::compile(ModuleOp module,
   if (failed(host) || output != Output::SharedLibrary)
     return host;
   llvm::Expected<std::string> library = linkSharedLibrary(
-      std::move(*host),
+      *host,
       executor == Executor::GPU ? findToolkit(vendor).runtimeLibrary : "");
   if (!library)
     return compilation.fail(llvm::toString(library.takeError()));
@@ -259,7 +262,7 @@ FailureOr<std::string> mlir::kl::compileFile(Session &session, StringRef path,
   std::optional<Cache> cache;
   if (output != Output::SharedLibrary &&
       source->getBufferSize() <= mostHashedBytes)
-    cache = Cache::open(options, executor);
+    cache = Cache::open(options, isDeviceText(output) ? Executor::GPU : executor);
   Digest key;
   if (cache) {
     key = cache->makeKey("output " + Twine(llvm::to_underlying(output)) +

@@ -1,5 +1,6 @@
 #include "Containers.h"
 
+#include "Pages.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/Endian.h"
@@ -77,13 +78,13 @@ static StringRef getCompatibility(StringRef cubin) {
   return {};
 }
 
-static void appendEntry(std::string &bytes, const DeviceCode &code,
+static void appendEntry(std::string &bytes, DeviceCode &code,
                         EntryHeader::Kind kind,
                         StringRef assemblerOptions = "") {
   const Chip &chip = *code.chip;
   bool isPTX = kind == EntryHeader::PTX;
   bool hasCompatibility = !isPTX && chip.version >= 100;
-  const std::string &payload = isPTX ? code.text : code.binary;
+  std::string &payload = isPTX ? code.text : code.binary;
   // PTX ends with a NUL.
   size_t payloadBytes = llvm::alignTo(payload.size() + isPTX, 8);
 
@@ -112,11 +113,13 @@ static void appendEntry(std::string &bytes, const DeviceCode &code,
                  (chip.isFamilySpecific() ? EntryHeader::FamilySpecific : 0) |
                  (hasCompatibility ? EntryHeader::HasCompatibility : 0);
   append(bytes, header);
-  bytes.append(options).append(payload).append(payloadBytes - payload.size(),
-                                               '\0');
+  bytes.append(options);
+  size_t end = bytes.size() + payloadBytes;
+  moveToEnd(bytes, payload);
+  bytes.resize(end);
 }
 
-std::string mlir::kl::writeFatBinary(ArrayRef<DeviceCode> codes,
+std::string mlir::kl::writeFatBinary(MutableArrayRef<DeviceCode> codes,
                                      bool isRelocatable) {
   FatBinaryHeader header = {};
   std::string bytes = makeRoomFor(codes);
@@ -141,27 +144,27 @@ std::string mlir::kl::writeFatBinary(ArrayRef<DeviceCode> codes,
   return bytes;
 }
 
-std::string mlir::kl::writeOffloadBundle(ArrayRef<DeviceCode> codes) {
+std::string mlir::kl::writeOffloadBundle(MutableArrayRef<DeviceCode> codes) {
   constexpr size_t alignment = 4096;
   llvm::Triple host(llvm::sys::getProcessTriple());
-  SmallVector<std::pair<std::string, StringRef>> entries = {
+  std::string bytes = makeRoomFor(codes);
+  SmallVector<std::pair<std::string, std::string>> entries = {
       {("host-" + host.getArchName() + "-unknown-linux-gnu-").str(), ""}};
-  for (const DeviceCode &code : codes)
+  for (DeviceCode &code : codes)
     entries.emplace_back("hipv4-amdgcn-amd-amdhsa--" +
                              std::string(code.chip->processor()),
-                         code.binary);
+                         std::move(code.binary));
 
   // The index of every chip in the table fits before the first payload.
   std::string index = "__CLANG_OFFLOAD_BUNDLE__";
-  std::string bytes = makeRoomFor(codes);
   bytes.resize(alignment);
   append(index, ulittle64_t(entries.size()));
-  for (const auto &[id, payload] : entries) {
+  for (auto &[id, payload] : entries) {
     pad(bytes, alignment);
     for (size_t field : {bytes.size(), payload.size(), id.size()})
       append(index, ulittle64_t(field));
     index += id;
-    bytes += payload;
+    moveToEnd(bytes, payload);
   }
   bytes.replace(0, index.size(), index);
   return bytes;

@@ -52,11 +52,11 @@ public:
 } // namespace
 
 Expected<std::string>
-kl::convertThroughFiles(std::string input, StringRef inputSuffix,
+kl::convertThroughFiles(StringRef input, StringRef inputSuffix,
                         function_ref<Error(StringRef, StringRef)> convert) {
   TemporaryFile from;
   TemporaryFile to;
-  if (Error error = from.create(inputSuffix, std::exchange(input, {})))
+  if (Error error = from.create(inputSuffix, input))
     return error;
   if (Error error = to.create("out"))
     return error;

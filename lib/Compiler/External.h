@@ -12,7 +12,7 @@ namespace mlir::kl {
 /// Writes `input` to a temporary file, has `convert` make another from it, and
 /// returns that one's bytes. Neither file outlives the call.
 llvm::Expected<std::string> convertThroughFiles(
-    std::string input, llvm::StringRef inputSuffix,
+    llvm::StringRef input, llvm::StringRef inputSuffix,
     llvm::function_ref<llvm::Error(llvm::StringRef from, llvm::StringRef to)>
         convert);
 

@@ -120,14 +120,14 @@ void mlir::kl::defineInitializer(llvm::Module &module) {
   b.CreateRetVoid();
 }
 
-llvm::Expected<std::string> mlir::kl::linkSharedLibrary(std::string object,
+llvm::Expected<std::string> mlir::kl::linkSharedLibrary(StringRef object,
                                                         StringRef runtime) {
   llvm::ErrorOr<std::string> driver = llvm::sys::findProgramByName("cc");
   if (!driver)
     return llvm::createStringError(
         "linking a shared library needs a C compiler named 'cc' on the PATH");
   return convertThroughFiles(
-      std::move(object), "o", [&](StringRef from, StringRef to) {
+      object, "o", [&](StringRef from, StringRef to) {
         SmallVector<StringRef> command = {*driver, "-shared", from,
                                           "-o",    to,        "-lm"};
         if (!runtime.empty())

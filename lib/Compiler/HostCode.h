@@ -26,7 +26,7 @@ void defineInitializer(llvm::Module &module);
 
 /// Links `object` with the system's C compiler. Without `runtime`, the program
 /// that loads the library supplies that.
-llvm::Expected<std::string> linkSharedLibrary(std::string object,
+llvm::Expected<std::string> linkSharedLibrary(StringRef object,
                                               StringRef runtime);
 
 } // namespace mlir::kl

@@ -2,6 +2,7 @@
 
 #include "KernelLaunch/Compiler/Blame.h"
 #include "KernelLaunch/Dialect/Transforms/Passes.h"
+#include "Pages.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
 
@@ -100,12 +101,14 @@ LogicalResult mlir::kl::checkNesting(llvm::MemoryBufferRef source,
 /// file to the system while the parser moves through it.
 static std::jthread releaseWhileReading(const llvm::MemoryBuffer &source) {
   constexpr size_t largeBytes = 16 << 20;
-  if (source.getBufferSize() < largeBytes)
+  if (source.getBufferSize() < largeBytes ||
+      source.getBufferKind() != llvm::MemoryBuffer::MemoryBuffer_MMap)
     return {};
   return std::jthread([&source](const std::stop_token &stop) {
-    while (!stop.stop_requested()) {
+    for (bool isLast = false; !isLast;) {
       std::this_thread::sleep_for(std::chrono::milliseconds(2));
-      const_cast<llvm::MemoryBuffer &>(source).dontNeedIfMmap();
+      isLast = stop.stop_requested();
+      releasePages(source.getBuffer());
     }
   });
 }

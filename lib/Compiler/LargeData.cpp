@@ -105,6 +105,8 @@ void LargeData::fillIn(std::string &object) const {
     if (found == variables.end() || symbol.getSize() == 0)
       continue;
     llvm::object::ELFSectionRef section = *llvm::cantFail(symbol.getSection());
+    if (section.isBSS())
+      continue;
     found->second.writeTo(
         &object[section.getOffset() + llvm::cantFail(symbol.getAddress()) -
                 section.getAddress()]);
@@ -119,6 +121,18 @@ void LargeData::spellOutIn(llvm::Module &module) {
       variable->replaceInitializer(llvm::ConstantDataArray::getString(
           module.getContext(), bytes, /*AddNull=*/false));
     }
+}
+
+void LargeData::deferToLinker(llvm::Module &module) const {
+  if (variables.empty())
+    return;
+  for (StringRef name : llvm::make_first_range(variables))
+    if (llvm::GlobalVariable *variable = module.getNamedGlobal(name)) {
+      variable->setInitializer(llvm::Constant::getNullValue(variable->getValueType()));
+      variable->setSection(".bss.kl");
+    }
+  // One part with contents gives the whole linked section room in the file.
+  module.appendModuleInlineAsm(".section .bss.kl_contents,\"aw\",@progbits\n.byte 0\n.text");
 }
 
 uint64_t LargeData::getBytes() const {

@@ -18,6 +18,10 @@ public:
   /// Puts placeholders in the translated module.
   void reserveIn(llvm::Module &module) const;
 
+  /// Leaves the placeholders out of the object, for lld to make room for. It would
+  /// hold them twice.
+  void deferToLinker(llvm::Module &module) const;
+
   /// Overwrites the placeholders in an ELF file made from the module.
   void fillIn(std::string &object) const;
   /// Replaces the placeholders in the module itself, for output as text.

@@ -37,6 +37,17 @@ static void askForPreciseSquareRoots(llvm::Module &module) {
   }
 }
 
+/// Unless told a source file's time and size, ptxas looks them up and writes them
+/// into the cubin.
+static std::string withFixedFileTimes(StringRef ptx) {
+  size_t start = std::min(ptx.find("\n\t.file\t"), ptx.size());
+  std::string text = ptx.take_front(start).str();
+  for (StringRef line : llvm::split(ptx.substr(start + 1), '\n'))
+    text.append("\n").append(line).append(
+        line.starts_with("\t.file\t") && line.ends_with('"') ? ", 1, 1" : "");
+  return text;
+}
+
 /// Names the function around the PTX line that ptxas complains of, if any.
 static std::string describeLine(StringRef message, StringRef ptx) {
   SmallVector<StringRef> match;
@@ -229,7 +240,7 @@ private:
                           describeLine(message, code.text) + message.str());
     };
     llvm::Expected<std::string> cubin = convertThroughFiles(
-        code.text, "ptx", [&](StringRef from, StringRef to) -> llvm::Error {
+        withFixedFileTimes(code.text), "ptx", [&](StringRef from, StringRef to) -> llvm::Error {
           SmallVector<StringRef> command = {toolkit.assembler,
                                             "-arch",
                                             code.chip->processor(),

@@ -5,6 +5,7 @@
 #include "KernelLaunch/Compiler/Output.h"
 #include "KernelLaunch/Compiler/Session.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
 
 using namespace mlir;
@@ -62,6 +63,28 @@ struct Options {
       cl::desc("Threads to use; one for each core by default")};
   cl::opt<bool> timing{"timing", cl::cat(category),
                        cl::desc("Say where the time went")};
+};
+
+/// MLIR's own table subtracts stages that ran side by side from the total.
+class TimingTable : public OutputStrategy {
+public:
+  TimingTable() : OutputStrategy(llvm::errs()) {}
+
+  void printHeader(const TimeRecord &) final { os << "      ms  Stage, summed over threads\n"; }
+  void printFooter() final {}
+  void printTime(const TimeRecord &time, const TimeRecord &) final {
+    os << llvm::format("%8.1f  ", 1000 * time.user);
+  }
+  void printListEntry(StringRef name, const TimeRecord &time, const TimeRecord &, bool isLast) final {
+    if (isLast)
+      os << llvm::format("%8.1f  Elapsed\n", 1000 * time.wall);
+  }
+  void printTreeEntry(unsigned indent, StringRef name, const TimeRecord &time,
+                      const TimeRecord &total) final {
+    printTime(time, total);
+    os.indent(indent) << name << "\n";
+  }
+  void printTreeEntryEnd(unsigned, bool) final {}
 };
 
 /// Appears once a compile has taken a second, and goes when it is done.
@@ -128,6 +151,7 @@ static LogicalResult run(const Options &options, Session &session) {
   CompileOptions compiling = options.code.get(*chips, options.embed);
   DefaultTimingManager clock;
   clock.setEnabled(options.timing);
+  clock.setOutput(std::make_unique<TimingTable>());
   TimingScope whole = clock.getRootScope();
   compiling.timer = clock.getRootTimer();
   if (llvm::errs().is_displayed())

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Packs the execution tests for a machine with an NVIDIA GPU and no LLVM.
 
-Each test is also packed as `<stem>-plain`, with `--no-optimize`, unless it has a `.cu`
-file. A `.cu` file beside a test, with the same stem, is linked into it, and may include
+A test that `--no-optimize` changes is packed that way too, as `<stem>-plain`.
+
+A `.cu` file beside a test, with the same stem, is linked into it, and may include
 the test's header as `<stem>.h`. nvcc compiles it on the GPU machine; if clang and the
 CUDA toolkit are here, `<stem>-clang` is the same test with clang's object. The line
 `// gpu-check: rdc` in it asks for relocatable device code on both sides.
@@ -77,8 +78,12 @@ def stage(test: Path, root: Path, compiler: Path, folder: Path) -> int:
     build(*ours, "-o", f"{target}.o")
     names = [str(target)]
     if not companion.exists():
-        names.append(f"{target}-plain")
-        build(*ours, "--no-optimize", "-o", f"{target}-plain.o")
+        plain = Path(f"{target}-plain.o")
+        build(*ours, "--no-optimize", "-o", plain)
+        if plain.read_bytes() == Path(f"{target}.o").read_bytes():
+            plain.unlink()
+        else:
+            names.append(f"{target}-plain")
     else:
         shutil.copy(companion, target.parent)
         build(*ours, "--emit=header", "-o", f"{target}.h")

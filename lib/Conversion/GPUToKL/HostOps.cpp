@@ -206,12 +206,11 @@ LogicalResult mlir::kl::importHostOps(ModuleOp module, bool mergesWaits) {
     Operation *before = op->getPrevNode();
     if (failed(importOp(op, symbols, hasManaged)))
       return failure();
-    if (auto wait = dyn_cast_if_present<SynchronizeOp>(op->getPrevNode());
-        mergesWaits && wait && wait != before && isDefault(wait.getStream()))
+    if (Operation *wait = op->getPrevNode();
+        mergesWaits && wait != before && isa<SynchronizeOp>(wait) && isDefault(wait->getOperand(0)))
       waits.insert(wait);
     op->erase();
   }
-  mergeWaits(module, std::move(waits));
   if (hasTokens) {
     AttrTypeReplacer replacer;
     replacer.addReplacement([](gpu::AsyncTokenType token) -> Type {
@@ -219,5 +218,6 @@ LogicalResult mlir::kl::importHostOps(ModuleOp module, bool mergesWaits) {
     });
     replaceTypes(module, replacer);
   }
+  mergeWaits(module, std::move(waits));
   return success();
 }

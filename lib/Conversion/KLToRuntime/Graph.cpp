@@ -97,10 +97,14 @@ static void storeKey(ImplicitLocOpBuilder &b, const Key &key, Value area) {
                          Int::i64(b, key.storage.bytes), false);
   for (auto [value, offset, pointeeBytes] : key.fields) {
     Value place = offsetPointer(b, area, offset);
-    if (pointeeBytes == 0)
+    if (pointeeBytes == 0) {
       LLVM::StoreOp::create(b, value, place);
-    else
-      LLVM::MemcpyOp::create(b, place, value, Int::i64(b, pointeeBytes), false);
+      continue;
+    }
+    // It may be null if the body skips its launch.
+    Int address(b, LLVM::PtrToIntOp::create(b, b.getI64Type(), value));
+    Int bytes = address.equals(0).select(address, address.like(pointeeBytes));
+    LLVM::MemcpyOp::create(b, place, value, bytes, false);
   }
 }
 

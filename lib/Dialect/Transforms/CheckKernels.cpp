@@ -161,6 +161,26 @@ static LogicalResult checkWidth(Operation *op, Value widthValue,
   return success();
 }
 
+/// Upstream's ops do not say which chips have these.
+static LogicalResult checkTensorOp(Operation *op, const Chip &chip) {
+  StringRef name = op->getName().getStringRef();
+  auto isIn = [&](std::initializer_list<StringRef> families) {
+    return llvm::any_of(families, [&](StringRef start) { return name.starts_with(start); });
+  };
+  StringRef needed;
+  if (isIn({"nvgpu.device_async", "nvgpu.mbarrier", "nvgpu.mma.sp", "nvvm.cp.async"}) &&
+      chip.version < 80)
+    needed = "sm_80 or later";
+  if (isIn({"nvgpu.tma", "nvgpu.mbarrier.arrive.expect_tx", "nvgpu.mbarrier.try_wait"}) &&
+      chip.version < 90)
+    needed = "sm_90 or later";
+  if (isIn({"nvgpu.warpgroup.mma", "nvvm.wgmma"}) && chip.name != "sm_90a")
+    needed = "sm_90a";
+  if (needed.empty())
+    return success();
+  return op->emitOpError() << "does not exist on " << nameOf(chip) << "; target " << needed;
+}
+
 static LogicalResult checkVendorOp(Operation *op, const Chip &chip) {
   StringRef dialect = op->getName().getDialectNamespace();
   bool isNVIDIA = dialect == "nvvm" || dialect == "nvgpu";
@@ -172,7 +192,7 @@ static LogicalResult checkVendorOp(Operation *op, const Chip &chip) {
     return verifyRunsOnHost(op);
   auto limited = isNVIDIA ? dyn_cast<NVVM::RequiresSMInterface>(op) : nullptr;
   if (!limited)
-    return success();
+    return isNVIDIA ? checkTensorOp(op, chip) : success();
   NVVM::NVVMCheckSMVersion needed = limited.getRequiredMinSMVersion();
   NVVM::NVVMCheckSMVersion given(chip.isChipSpecific() ||
                                      chip.isFamilySpecific(),

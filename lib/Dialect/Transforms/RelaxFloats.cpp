@@ -28,7 +28,8 @@ struct RelaxFloats : kl::impl::KLRelaxFloatsPassBase<RelaxFloats> {
 
   void runOnOperation() override {
     getOperation().walk([&](Operation *op) {
-      if (!op->getParentOfType<gpu::GPUModuleOp>())
+      // With the flag, upstream would fold a deliberate rounding away.
+      if (!op->getParentOfType<gpu::GPUModuleOp>() || isa<arith::ExtFOp, arith::TruncFOp>(op))
         return;
       if (auto math = dyn_cast<arith::ArithFastMathInterface>(op))
         relax(op, math.getFastMathAttrName(), math.getFastMathFlagsAttr(),
