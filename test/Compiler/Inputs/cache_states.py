@@ -52,8 +52,13 @@ def check_all_hit():
     assert b"Look up device code" in phases and b"Generate code" not in phases, phases
 
 
+def list_entries():
+    """Pruning, which comes by chance, leaves a file of its own."""
+    return sorted(cache.glob("llvmcache-*"))
+
+
 def read_entries():
-    return {path: path.read_bytes() for path in sorted(cache.iterdir())}
+    return {path: path.read_bytes() for path in list_entries()}
 
 
 def flip(data, at):
@@ -93,13 +98,13 @@ def damaged():
         path.unlink()
         path.mkdir()
     check()
-    assert set(cache.iterdir()) == set(whole), "a temporary file was left"
+    assert list_entries() == list(whole), "a temporary file was left"
 
 
 def crowded():
     for process in [start(padding="\n" * (n % 3)) for n in range(8)]:
         assert finish(process) == (expected, b"")
-    assert all(path.name.count("-") == 1 for path in cache.iterdir())
+    assert all(path.name.count("-") == 1 for path in list_entries())
     check_all_hit()
 
 
