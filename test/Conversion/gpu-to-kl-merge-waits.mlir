@@ -142,6 +142,19 @@ func.func @launches(%n: index, %s: !kl.stream, %unknown: !kl.config) {
   return
 }
 
+// This launch may start before the last has finished.
+// CHECK-LABEL: @programmatic
+// CHECK: kl.synchronize
+// CHECK-NEXT: kl.launch
+// CHECK: kl.synchronize
+func.func @programmatic(%n: index) {
+  %early = kl.configure grid(1) block(1) programmatic
+  gpu.launch_func @m::@k blocks in (%n, %n, %n) threads in (%n, %n, %n)
+  kl.launch @m::@k<<<%early>>>() : () -> ()
+  gpu.launch_func @m::@k blocks in (%n, %n, %n) threads in (%n, %n, %n)
+  return
+}
+
 // The runtime reads host memory when it is called, not when the stream gets there.
 // CHECK-LABEL: @host_reads
 func.func @host_reads(%n: index, %host: !buffer, %p: !llvm.ptr) {

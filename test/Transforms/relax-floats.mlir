@@ -1,6 +1,7 @@
 // RUN: kl-opt %s --kl-relax-floats | FileCheck %s -DFLAGS=contract -DMORE=nnan,contract
 // RUN: kl-opt %s --kl-relax-floats=fast | sed 's/, \(nsz\|arcp\|contract\|afn\)/,\1/g' \
 // RUN:   | FileCheck %s -DFLAGS=reassoc,nsz,arcp,contract,afn -DMORE=reassoc,nnan,nsz,arcp,contract,afn
+// RUN: kl-opt %s --kl-relax-floats --canonicalize | FileCheck %s --check-prefix=ROUNDS
 
 gpu.module @kernels {
   func.func @helper(%x: f32) -> f32 {
@@ -13,6 +14,14 @@ gpu.module @kernels {
     // CHECK: llvm.fsub {{.*}} #llvm.fastmath<{{.*}}contract
     %result = llvm.fsub %power, %x : f32
     return %result : f32
+  }
+
+  // With `contract` on both, folding would drop the rounding.
+  // ROUNDS: arith.truncf
+  func.func @rounds(%x: f32) -> f32 {
+    %half = arith.truncf %x : f32 to f16
+    %rounded = arith.extf %half : f16 to f32
+    return %rounded : f32
   }
 }
 

@@ -40,6 +40,14 @@ gpu.module @a {
     cf.assert %ok, "no"
     gpu.return
   }
+  gpu.func @never_wraps(%v: i32) kernel {
+    %sum = llvm.add %v, %v overflow<nsw> : i32
+    gpu.return
+  }
+  gpu.func @other_flags(%v: i32) kernel {
+    %sum = llvm.add %v, %v : i32
+    gpu.return
+  }
 }
 
 gpu.module @b {
@@ -73,11 +81,15 @@ func.func @launch(%c: !kl.config, %x: memref<i32>, %v: i32, %ok: i1) {
   // CHECK-NEXT: kl.launch @b::@other_variable<<<
   // CHECK-NEXT: kl.launch @a::@asserts<<<
   // CHECK-NEXT: kl.launch @a::@other_line<<<
+  // CHECK-NEXT: kl.launch @a::@never_wraps<<<
+  // CHECK-NEXT: kl.launch @a::@other_flags<<<
   kl.launch @a::@other_constant<<<%c>>>(%x, %seven) : (memref<i32>, i32) -> ()
   kl.launch @a::@other_block<<<%one>>>(%x, %v) : (memref<i32>, i32) -> ()
   kl.launch @a::@sets<<<%c>>>(%v) : (i32) -> ()
   kl.launch @b::@other_variable<<<%c>>>(%v) : (i32) -> ()
   kl.launch @a::@asserts<<<%c>>>(%ok) : (i1) -> ()
   kl.launch @a::@other_line<<<%c>>>(%ok) : (i1) -> ()
+  kl.launch @a::@never_wraps<<<%c>>>(%v) : (i32) -> ()
+  kl.launch @a::@other_flags<<<%c>>>(%v) : (i32) -> ()
   return
 }
