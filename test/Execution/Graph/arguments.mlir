@@ -32,6 +32,17 @@ func.func private @by_address(%pair: !llvm.ptr, %second: f64) {
   return
 }
 
+func.func private @maybe(%has_pair: i1, %pair: !llvm.ptr) {
+  kl.graph {
+    scf.if %has_pair {
+      %config = kl.configure grid(1) block(1)
+      kl.launch @kernels::@show_pair<<<%config>>>(%pair) : (!llvm.ptr) -> ()
+    }
+  }
+  kl.synchronize
+  return
+}
+
 func.func private @through(%kernel: !printer, %x: f64) {
   kl.graph {
     %config = kl.configure grid(1) block(1)
@@ -54,6 +65,14 @@ func.func @main() {
   call @by_address(%pair, %zero) : (!llvm.ptr, f64) -> ()
   // OUT: 7 0.5
   // OUT: 7 0.5
+  // OUT: 7 0
+
+  // A launch that is skipped needs no struct.
+  %no = arith.constant false
+  %yes = arith.constant true
+  %null = llvm.mlir.zero : !llvm.ptr
+  call @maybe(%no, %null) : (i1, !llvm.ptr) -> ()
+  call @maybe(%yes, %pair) : (i1, !llvm.ptr) -> ()
   // OUT: 7 0
 
   %left = kl.kernel_ref @kernels::@left : !printer
