@@ -262,7 +262,8 @@ FailureOr<std::string> mlir::kl::compileFile(Session &session, StringRef path,
   std::optional<Cache> cache;
   if (output != Output::SharedLibrary &&
       source->getBufferSize() <= mostHashedBytes)
-    cache = Cache::open(options, isDeviceText(output) ? Executor::GPU : executor);
+    cache =
+        Cache::open(options, isDeviceText(output) ? Executor::GPU : executor);
   Digest key;
   if (cache) {
     key = cache->makeKey("output " + Twine(llvm::to_underlying(output)) +

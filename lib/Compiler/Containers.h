@@ -9,7 +9,8 @@
 namespace mlir::kl {
 
 /// NVIDIA's fat binary, with each binary and PTX text that `codes` have.
-std::string writeFatBinary(MutableArrayRef<DeviceCode> codes, bool isRelocatable);
+std::string writeFatBinary(MutableArrayRef<DeviceCode> codes,
+                           bool isRelocatable);
 
 /// clang's offload bundle of AMD code objects.
 std::string writeOffloadBundle(MutableArrayRef<DeviceCode> codes);

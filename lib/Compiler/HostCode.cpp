@@ -126,13 +126,12 @@ llvm::Expected<std::string> mlir::kl::linkSharedLibrary(StringRef object,
   if (!driver)
     return llvm::createStringError(
         "linking a shared library needs a C compiler named 'cc' on the PATH");
-  return convertThroughFiles(
-      object, "o", [&](StringRef from, StringRef to) {
-        SmallVector<StringRef> command = {*driver, "-shared", from,
-                                          "-o",    to,        "-lm"};
-        if (!runtime.empty())
-          command.append({runtime, "-Xlinker", "-rpath", "-Xlinker",
-                          llvm::sys::path::parent_path(runtime)});
-        return runProgram(command).takeError();
-      });
+  return convertThroughFiles(object, "o", [&](StringRef from, StringRef to) {
+    SmallVector<StringRef> command = {*driver, "-shared", from,
+                                      "-o",    to,        "-lm"};
+    if (!runtime.empty())
+      command.append({runtime, "-Xlinker", "-rpath", "-Xlinker",
+                      llvm::sys::path::parent_path(runtime)});
+    return runProgram(command).takeError();
+  });
 }

@@ -128,11 +128,13 @@ void LargeData::deferToLinker(llvm::Module &module) const {
     return;
   for (StringRef name : llvm::make_first_range(variables))
     if (llvm::GlobalVariable *variable = module.getNamedGlobal(name)) {
-      variable->setInitializer(llvm::Constant::getNullValue(variable->getValueType()));
+      variable->setInitializer(
+          llvm::Constant::getNullValue(variable->getValueType()));
       variable->setSection(".sbss.kl");
     }
   // One part with contents gives the whole linked section room in the file.
-  module.appendModuleInlineAsm(".section .sbss.kl_contents,\"aw\",@progbits\n.byte 0\n.text");
+  module.appendModuleInlineAsm(
+      ".section .sbss.kl_contents,\"aw\",@progbits\n.byte 0\n.text");
 }
 
 uint64_t LargeData::getBytes() const {

@@ -18,8 +18,8 @@ public:
   /// Puts placeholders in the translated module.
   void reserveIn(llvm::Module &module) const;
 
-  /// Leaves the placeholders out of the object, for lld to make room for. It would
-  /// hold them twice.
+  /// Leaves the placeholders out of the object, for lld to make room for. It
+  /// would hold them twice.
   void deferToLinker(llvm::Module &module) const;
 
   /// Overwrites the placeholders in an ELF file made from the module.

@@ -37,8 +37,8 @@ static void askForPreciseSquareRoots(llvm::Module &module) {
   }
 }
 
-/// Unless told a source file's time and size, ptxas looks them up and writes them
-/// into the cubin.
+/// Unless told a source file's time and size, ptxas looks them up and writes
+/// them into the cubin.
 static std::string withFixedFileTimes(StringRef ptx) {
   size_t start = std::min(ptx.find("\n\t.file\t"), ptx.size());
   std::string text = ptx.take_front(start).str();
@@ -240,7 +240,8 @@ private:
                           describeLine(message, code.text) + message.str());
     };
     llvm::Expected<std::string> cubin = convertThroughFiles(
-        withFixedFileTimes(code.text), "ptx", [&](StringRef from, StringRef to) -> llvm::Error {
+        withFixedFileTimes(code.text), "ptx",
+        [&](StringRef from, StringRef to) -> llvm::Error {
           SmallVector<StringRef> command = {toolkit.assembler,
                                             "-arch",
                                             code.chip->processor(),

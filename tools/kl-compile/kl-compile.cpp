@@ -70,12 +70,15 @@ class TimingTable : public OutputStrategy {
 public:
   TimingTable() : OutputStrategy(llvm::errs()) {}
 
-  void printHeader(const TimeRecord &) final { os << "      ms  Stage, summed over threads\n"; }
+  void printHeader(const TimeRecord &) final {
+    os << "      ms  Stage, summed over threads\n";
+  }
   void printFooter() final {}
   void printTime(const TimeRecord &time, const TimeRecord &) final {
     os << llvm::format("%8.1f  ", 1000 * time.user);
   }
-  void printListEntry(StringRef name, const TimeRecord &time, const TimeRecord &, bool isLast) final {
+  void printListEntry(StringRef name, const TimeRecord &time,
+                      const TimeRecord &, bool isLast) final {
     if (isLast)
       os << llvm::format("%8.1f  Elapsed\n", 1000 * time.wall);
   }

@@ -206,8 +206,9 @@ LogicalResult mlir::kl::importHostOps(ModuleOp module, bool mergesWaits) {
     Operation *before = op->getPrevNode();
     if (failed(importOp(op, symbols, hasManaged)))
       return failure();
-    if (Operation *wait = op->getPrevNode();
-        mergesWaits && wait != before && isa<SynchronizeOp>(wait) && isDefault(wait->getOperand(0)))
+    if (Operation *wait = op->getPrevNode(); mergesWaits && wait != before &&
+                                             isa<SynchronizeOp>(wait) &&
+                                             isDefault(wait->getOperand(0)))
       waits.insert(wait);
     op->erase();
   }

@@ -49,15 +49,17 @@ static bool takesStruct(LaunchOp launch, SymbolTableCollection &symbols) {
   auto kernel = symbols.lookupNearestSymbolFrom<FunctionOpInterface>(
       launch, launch.getKernelAttr());
   return llvm::any_of(llvm::seq(kernel.getNumArguments()), [&](unsigned index) {
-    return kernel.getArgAttr(index, "llvm.byval") || kernel.getArgAttr(index, "llvm.byref");
+    return kernel.getArgAttr(index, "llvm.byval") ||
+           kernel.getArgAttr(index, "llvm.byref");
   });
 }
 
-static Summary summarizeLaunch(LaunchOp launch, SymbolTableCollection &symbols) {
+static Summary summarizeLaunch(LaunchOp launch,
+                               SymbolTableCollection &symbols) {
   auto config = launch.getConfig().getDefiningOp<ConfigureOp>();
-  return {.observes = !config || config.getStream() || config.getProgrammatic() ||
-                      launch.getStatus() || launch.getCallee() ||
-                      takesStruct(launch, symbols),
+  return {.observes = !config || config.getStream() ||
+                      config.getProgrammatic() || launch.getStatus() ||
+                      launch.getCallee() || takesStruct(launch, symbols),
           .writesHost = llvm::any_of(launch.getArguments(), mayBeOnHost)};
 }
 

@@ -224,7 +224,8 @@ LogicalResult mlir::kl::verifyKernelAttribute(Operation *op,
           .Case(attr::amdgpu, {isa<AMDGPUAttr>(value), "#kl.amdgpu<...>"})
           .Case(attr::exported,
                 {isa<UnitAttr, StringAttr>(value), "a string or no value"})
-          .Cases({attr::noCluster, attr::nonPortableCluster, attr::visible, attr::mergedWaits},
+          .Cases({attr::noCluster, attr::nonPortableCluster, attr::visible,
+                  attr::mergedWaits},
                  {isa<UnitAttr>(value), "no value"})
           .Case(attr::objects,
                 {isa<gpu::GPUModuleOp>(op) && isa<ArrayAttr>(value) &&
@@ -242,7 +243,8 @@ LogicalResult mlir::kl::verifyKernelAttribute(Operation *op,
   if (!matches)
     return op->emitError() << name << " takes " << expected << ", got "
                            << value;
-  if (llvm::is_contained({attr::visible, attr::objects, attr::mergedWaits}, name))
+  if (llvm::is_contained({attr::visible, attr::objects, attr::mergedWaits},
+                         name))
     return success();
   // MLIR has yet to verify the op itself.
   if (failed(op->getName().verifyInvariants(op)))

@@ -165,20 +165,24 @@ static LogicalResult checkWidth(Operation *op, Value widthValue,
 static LogicalResult checkTensorOp(Operation *op, const Chip &chip) {
   StringRef name = op->getName().getStringRef();
   auto isIn = [&](std::initializer_list<StringRef> families) {
-    return llvm::any_of(families, [&](StringRef start) { return name.starts_with(start); });
+    return llvm::any_of(
+        families, [&](StringRef start) { return name.starts_with(start); });
   };
   StringRef needed;
-  if (isIn({"nvgpu.device_async", "nvgpu.mbarrier", "nvgpu.mma.sp", "nvvm.cp.async"}) &&
+  if (isIn({"nvgpu.device_async", "nvgpu.mbarrier", "nvgpu.mma.sp",
+            "nvvm.cp.async"}) &&
       chip.version < 80)
     needed = "sm_80 or later";
-  if (isIn({"nvgpu.tma", "nvgpu.mbarrier.arrive.expect_tx", "nvgpu.mbarrier.try_wait"}) &&
+  if (isIn({"nvgpu.tma", "nvgpu.mbarrier.arrive.expect_tx",
+            "nvgpu.mbarrier.try_wait"}) &&
       chip.version < 90)
     needed = "sm_90 or later";
   if (isIn({"nvgpu.warpgroup.mma", "nvvm.wgmma"}) && chip.name != "sm_90a")
     needed = "sm_90a";
   if (needed.empty())
     return success();
-  return op->emitOpError() << "does not exist on " << nameOf(chip) << "; target " << needed;
+  return op->emitOpError() << "does not exist on " << nameOf(chip)
+                           << "; target " << needed;
 }
 
 static LogicalResult checkVendorOp(Operation *op, const Chip &chip) {

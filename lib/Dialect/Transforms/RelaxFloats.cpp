@@ -29,7 +29,8 @@ struct RelaxFloats : kl::impl::KLRelaxFloatsPassBase<RelaxFloats> {
   void runOnOperation() override {
     getOperation().walk([&](Operation *op) {
       // With the flag, upstream would fold a deliberate rounding away.
-      if (!op->getParentOfType<gpu::GPUModuleOp>() || isa<arith::ExtFOp, arith::TruncFOp>(op))
+      if (!op->getParentOfType<gpu::GPUModuleOp>() ||
+          isa<arith::ExtFOp, arith::TruncFOp>(op))
         return;
       if (auto math = dyn_cast<arith::ArithFastMathInterface>(op))
         relax(op, math.getFastMathAttrName(), math.getFastMathFlagsAttr(),
