@@ -33,6 +33,7 @@ if(KL_BUILD_PYTHON)
 endif()
 
 if(NOT SKBUILD)
+  include(cmake/Install.cmake)
   option(KL_BUILD_TESTS "Build the tests" ON)
 endif()
 if(KL_BUILD_TESTS)

@@ -11,7 +11,7 @@ SOURCES = $(shell git ls-files --cached --others --exclude-standard \
                   '*.c' '*.cpp' '*.cu' '*.h' '*.hip')
 
 .PHONY: all configure demo python wheel test test-python gpu-check bench \
-        bench-python lint format clean
+        bench-python reference lint format clean
 
 all: configure
 	cmake --build build
@@ -71,7 +71,19 @@ bench-python: python
 bench: all bench-python
 	@$(INSTALL_PACKAGES) test bench
 	python3 benchmarks/compile_time.py --bin build/bin --llvm $(LLVM_BIN)
+	python3 benchmarks/recompile.py --bin build/bin --llvm $(LLVM_BIN)
+	python3 benchmarks/constants.py --bin build/bin
 	python3 benchmarks/simulator.py --bin build/bin --llvm $(LLVM_BIN)
+	@if command -v nvcc >/dev/null; then \
+	  python3 benchmarks/device_code.py --bin build/bin && \
+	  python3 benchmarks/pack_gpu.py --bin build/bin --output build/gpu-bench.tar.gz; \
+	fi
+	@if [ -e /dev/nvidiactl ]; then \
+	  tar -xf build/gpu-bench.tar.gz -C build && build/gpu-bench/run; \
+	fi
+
+reference: configure
+	utils/write-reference $(LLVM_BIN) docs/reference
 
 lint: all python
 	@$(INSTALL_PACKAGES) lint

@@ -68,7 +68,8 @@ function(kl_add_mlir_library name)
   add_library(${name} STATIC ${arg_UNPARSED_ARGUMENTS})
   kl_use_llvm_headers(${name})
   target_precompile_headers(${name} REUSE_FROM kl_precompiled)
-  target_link_libraries(${name} PUBLIC ${arg_LINK} kl_static_llvm)
+  target_link_libraries(${name} PUBLIC ${arg_LINK}
+    $<BUILD_INTERFACE:kl_static_llvm> $<INSTALL_INTERFACE:KernelLaunch::LLVM>)
   add_dependencies(${name} kl_generated)
 endfunction()
 

@@ -6,3 +6,7 @@ add_subdirectory(Simulator)
 add_subdirectory(Compiler)
 add_subdirectory(Execution)
 add_subdirectory(CAPI)
+
+# All that the passes need, users before what they use.
+set(KL_COMPILER_LIBRARIES KLCompiler KLSimulatorRetarget KLSimulatorRuntime
+    KLConversion KLTransforms KLDialect KLTarget PARENT_SCOPE)

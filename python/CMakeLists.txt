@@ -56,9 +56,9 @@ add_custom_command(OUTPUT ${package}/ops.py
 add_custom_target(kl_python_ops DEPENDS ${package}/ops.py)
 add_dependencies(kl_python kl_python_ops)
 
-install(FILES ${package}/ops.py DESTINATION kernellaunch COMPONENT python)
+install(FILES ${package}/ops.py DESTINATION kernellaunch COMPONENT python EXCLUDE_FROM_ALL)
 install(TARGETS kl_python KernelLaunch
-        LIBRARY DESTINATION kernellaunch COMPONENT python)
+        LIBRARY DESTINATION kernellaunch COMPONENT python EXCLUDE_FROM_ALL)
 install(FILES ../include/KernelLaunch-c/KernelLaunch.h
               ../include/KernelLaunch-c/Values.h
-        DESTINATION kernellaunch/include/KernelLaunch-c COMPONENT python)
+        DESTINATION kernellaunch/include/KernelLaunch-c COMPONENT python EXCLUDE_FROM_ALL)

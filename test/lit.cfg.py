@@ -84,6 +84,7 @@ config.substitutions += [
     ("%fails", """sh -c '"$@" 2>&1; test $? -eq 1' fails"""),
     ("%each_fails", f"{sys.executable} {config.test_source_root}/Inputs/each_fails.py"),
     ("%host_arch", platform.machine()),
+    ("%kl_lib", str(lib)),
     ("%llvm_lib", config.llvm_lib_dir),
     ("%examples", str(Path(__file__).parents[1] / "examples")),
 ]

@@ -1,5 +1,23 @@
+add_compile_definitions(KL_VERSION="${PROJECT_VERSION}")
+
 kl_add_tool(kl-compile KLCompiler)
 kl_add_tool(kl-run KLExecution)
 kl_add_tool(kl-opt KLCompiler MLIROptLib MLIRRegisterAllDialects
             MLIRRegisterAllExtensions MLIRRegisterAllPasses
             MLIRToLLVMIRTranslationRegistration)
+kl_add_tool(kl-lsp-server KLDialect MLIRLspServerLib MLIRRegisterAllDialects
+            LLVMSupportLSP)
+
+# Its MLIR and LLVM must be those of the program that loads it, so it takes our
+# libraries as files, without what they depend on.
+kl_add_mlir_library(kl_plugin_entry plugin/Plugin.cpp)
+file(CONFIGURE OUTPUT Empty.cpp CONTENT "")
+add_library(KLPlugin MODULE ${CMAKE_CURRENT_BINARY_DIR}/Empty.cpp)
+add_dependencies(KLPlugin kl_plugin_entry KLCompiler)
+list(TRANSFORM KL_COMPILER_LIBRARIES REPLACE ".+" "$<TARGET_FILE:\\0>"
+     OUTPUT_VARIABLE archives)
+target_link_libraries(KLPlugin PRIVATE $<TARGET_FILE:kl_plugin_entry> ${archives}
+                      lldELF Boost::context)
+target_link_options(KLPlugin PRIVATE
+  LINKER:--undefined=mlirGetDialectPluginInfo LINKER:--gc-sections
+  $<TARGET_PROPERTY:KLCompiler,INTERFACE_LINK_OPTIONS>)

@@ -79,7 +79,8 @@ def main() -> int:
     PASSED.mkdir(parents=True, exist_ok=True)
 
     def passes(source: Path) -> bool:
-        if source in commands:
+        # A test's use of our libraries takes the flags of a neighbour.
+        if source in commands or '"KernelLaunch/' in source.read_text():
             arguments = ["-p", str(build)]
         elif (flags := standalone_flags(source)) is not None:
             arguments = ["--", *flags, *generate_headers(source, build)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -116,9 +117,11 @@ class Compiled:
         if file.suffix not in kinds:
             raise ValueError(f"'{file}' must end in .o, .so or .h")
         contents = self._executable.emit(kinds[file.suffix])
-        # A process may have the old library mapped.
-        file.unlink(missing_ok=True)
-        file.write_bytes(contents)
+        # A failure keeps the old file, and a process may have that mapped.
+        with tempfile.TemporaryDirectory(dir=file.parent) as folder:
+            fresh = Path(folder, file.name)
+            fresh.write_bytes(contents)
+            fresh.replace(file)
 
     def __repr__(self) -> str:
         names = ", ".join([*self.kernels, *self.functions])

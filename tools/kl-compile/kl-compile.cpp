@@ -1,6 +1,7 @@
 // Compiles kernels and their launches into one object.
 
 #include "../CodeFlags.h"
+#include "../CommandLine.h"
 #include "KernelLaunch/Compiler/Compiler.h"
 #include "KernelLaunch/Compiler/Output.h"
 #include "KernelLaunch/Compiler/Session.h"
@@ -58,6 +59,7 @@ struct Options {
                  clEnumValN(Executor::Simulator, "sim",
                             "libKLSimulator, on the CPU"))};
   CodeFlags code{category};
+  AboutFlags about{category};
   cl::opt<unsigned> jobs{
       "j", cl::Prefix, cl::cat(category), cl::value_desc("N"),
       cl::desc("Threads to use; one for each core by default")};

@@ -1,5 +1,6 @@
 // `mlir-opt`, with the `kl` dialect and its passes.
 
+#include "../CommandLine.h"
 #include "KernelLaunch/Compiler/Input.h"
 #include "KernelLaunch/Compiler/Output.h"
 #include "KernelLaunch/Compiler/Passes.h"
@@ -80,6 +81,26 @@ static LogicalResult run(const std::string &input, const std::string &output,
                  failed(outcome));
 }
 
+static constexpr StringLiteral overview =
+    R"(mlir-opt, with the kl dialect and its passes
+
+  --convert-gpu-to-kl        Import upstream's gpu ops; run it before other passes
+  --kl-lower="target=sm_90"  Lower everything; takes kl-compile's options for code
+
+  --list-passes names every pass, and --help-hidden shows all their options.
+)";
+
+/// `HideUnrelatedOptions` would take them out of `--help-hidden` too.
+static void hideUpstreamOptions(llvm::cl::OptionCategory &ours) {
+  llvm::cl::HideUnrelatedOptions(ours);
+  for (auto &[name, option] : llvm::cl::getRegisteredOptions())
+    if (llvm::is_contained(
+            {"o", "emit-bytecode", "pass-pipeline", "split-input-file"}, name))
+      option->setHiddenFlag(llvm::cl::NotHidden);
+    else if (option->getOptionHiddenFlag() == llvm::cl::ReallyHidden)
+      option->setHiddenFlag(llvm::cl::Hidden);
+}
+
 int main(int argc, char **argv) {
   llvm::InitLLVM crashReports(argc, argv);
   blockFileSizeSignal();
@@ -90,7 +111,10 @@ int main(int argc, char **argv) {
   registerAllExtensions(registry);
   registerAllGPUToLLVMIRTranslations(registry);
   registerKLDialect(registry);
-  auto [input, output] = registerAndParseCLIOptions(
-      argc, argv, "KernelLaunch's MLIR optimiser\n", registry);
+  registerCLIOptions("", registry);
+  llvm::cl::OptionCategory category("kl-opt options");
+  AboutFlags about(category);
+  hideUpstreamOptions(category);
+  auto [input, output] = parseCLIOptions(argc, argv, overview);
   return asMainReturnCode(run(input, output, registry));
 }

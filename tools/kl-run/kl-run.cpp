@@ -1,6 +1,7 @@
 // Compiles a program and runs its @main, on a GPU or the simulator.
 
 #include "../CodeFlags.h"
+#include "../CommandLine.h"
 #include "KernelLaunch/Compiler/Session.h"
 #include "KernelLaunch/Execution/Program.h"
 #include "KernelLaunch/Simulator/Runtime.h"
@@ -34,6 +35,7 @@ struct Options {
   cl::opt<unsigned> devices{"devices", cl::cat(category), cl::init(1),
                             cl::desc("How many devices there are (simulator)")};
   CodeFlags code{category};
+  AboutFlags about{category};
   cl::list<std::string> libraries{
       "shared-libs", cl::CommaSeparated, cl::cat(category),
       cl::value_desc("files"),

@@ -131,6 +131,9 @@ LogicalResult ConfigureOp::canonicalize(ConfigureOp op,
 static Kernel resolveKernel(Operation *op, SymbolRefAttr name,
                             SymbolTableCollection &symbols) {
   Operation *callee = symbols.lookupNearestSymbolFrom(op, name);
+  // MLIR may have yet to verify it.
+  if (callee && failed(callee->getName().verifyInvariants(callee)))
+    return {};
   Kernel kernel = Kernel::from(callee);
   if (!callee)
     op->emitOpError() << "refers to " << name << ", which is not defined";

@@ -62,6 +62,9 @@ LogicalResult VariableOp::verifySymbolUses(SymbolTableCollection &symbols) {
   if (!symbol)
     return emitOpError() << "refers to " << getVariable()
                          << ", which is not defined";
+  // MLIR may have yet to verify it.
+  if (failed(symbol->getName().verifyInvariants(symbol)))
+    return failure();
   auto emitError = [&] {
     InFlightDiagnostic error = emitOpError();
     error.attachNote(symbol->getLoc()) << "defined here";
