@@ -27,7 +27,7 @@ add_subdirectory(include/KernelLaunch)
 add_subdirectory(lib)
 add_subdirectory(tools)
 
-option(KL_BUILD_PYTHON "Build the package for Python_EXECUTABLE" ${SKBUILD})
+option(KL_BUILD_PYTHON "Build the package for Python_EXECUTABLE" OFF)
 if(KL_BUILD_PYTHON)
   add_subdirectory(python)
 endif()

@@ -68,3 +68,14 @@ def test_failed_pipeline_changes_nothing(pipeline, message):
     with pytest.raises(kl.CompileError, match=message):
         module.run(pipeline)
     assert str(module) == before
+
+
+def test_remark_is_a_warning():
+    module = kl.Module.parse("""module attributes {transform.with_named_sequence} {
+      transform.named_sequence @__transform_main(%root: !transform.any_op) {
+        transform.debug.emit_remark_at %root, "look here" : !transform.any_op
+        transform.yield
+      }
+    }""")
+    with pytest.warns(kl.CompileWarning, match="<ir>:1:1: remark: look here"):
+        module.run("transform-interpreter")
