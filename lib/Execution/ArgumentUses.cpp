@@ -29,8 +29,9 @@ public:
 
   Summary trace(Value argument) {
     holders.insert(argument);
-    for (size_t next = 0; next < holders.size(); ++next)
-      for (OpOperand &use : holders[next].getUses())
+    // Visiting adds holders.
+    for (size_t next = 0; next != holders.size();)
+      for (OpOperand &use : holders[next++].getUses())
         visit(use);
     return summary;
   }

@@ -74,7 +74,7 @@ static Protocol chooseProtocol(py::handle type) {
   while (header && header->version.major != DLPACK_MAJOR_VERSION)
     header = header->prev_api;
   const auto *exchange = reinterpret_cast<DLPackExchangeAPI *>(header);
-  if (exchange && exchange->dltensor_from_py_object_no_sync)
+  if (exchange)
     return {Protocol::Exchange, exchange};
   return protocol;
 }
@@ -118,17 +118,40 @@ static bool hasStreams(const KlArray &array) {
          array.memory == KlCUDAManagedMemory;
 }
 
+static void readManaged(const DLManagedTensorVersioned &managed,
+                        KlArray &array) {
+  readTensor(managed.dl_tensor, array);
+  // Writes to a copy would be lost.
+  array.isReadOnly = managed.flags & (DLPACK_FLAG_BITMASK_READ_ONLY |
+                                      DLPACK_FLAG_BITMASK_IS_COPIED);
+}
+
+static void check(int status) {
+  if (status != 0)
+    throw py::error_already_set();
+}
+
 void Arguments::readExchanged(PyObject *object,
                               const DLPackExchangeAPI &exchange,
                               KlArray &array) {
-  DLTensor tensor;
-  if (exchange.dltensor_from_py_object_no_sync(object, &tensor) != 0)
-    throw py::error_already_set();
-  readTensor(tensor, array);
-  if (!stream && hasStreams(array) &&
-      exchange.current_work_stream(tensor.device.device_type, array.device,
-                                   &stream.emplace()) != 0)
-    throw py::error_already_set();
+  // A framework need not offer the export that allocates nothing.
+  if (exchange.dltensor_from_py_object_no_sync) {
+    DLTensor tensor;
+    check(exchange.dltensor_from_py_object_no_sync(object, &tensor));
+    readTensor(tensor, array);
+  } else {
+    DLManagedTensorVersioned *managed = nullptr;
+    check(exchange.managed_tensor_from_py_object_no_sync(object, &managed));
+    held.push_back(py::capsule(managed, [](void *pointer) {
+      auto *tensor = static_cast<DLManagedTensorVersioned *>(pointer);
+      if (tensor->deleter)
+        tensor->deleter(tensor);
+    }));
+    readManaged(*managed, array);
+  }
+  if (!stream && hasStreams(array))
+    check(exchange.current_work_stream(static_cast<DLDeviceType>(array.memory),
+                                       array.device, &stream.emplace()));
 }
 
 /// Calls `object.__dlpack__(stream=stream, max_version=ours)`.
@@ -155,12 +178,8 @@ void Arguments::readCapsule(PyObject *object, const py::object &getStream,
   py::object capsule = exportCapsule(
       object, getStream.is_none() ? getStream : py::int_(noWaiting));
   if (PyCapsule_IsValid(capsule.ptr(), "dltensor_versioned")) {
-    auto *managed =
-        py::capsule(capsule).get_pointer<DLManagedTensorVersioned>();
-    readTensor(managed->dl_tensor, array);
-    // Writes to a copy would be lost.
-    array.isReadOnly = managed->flags & (DLPACK_FLAG_BITMASK_READ_ONLY |
-                                         DLPACK_FLAG_BITMASK_IS_COPIED);
+    readManaged(*py::capsule(capsule).get_pointer<DLManagedTensorVersioned>(),
+                array);
   } else if (void *managed = PyCapsule_GetPointer(capsule.ptr(), "dltensor")) {
     readTensor(static_cast<DLManagedTensor *>(managed)->dl_tensor, array);
   } else {
@@ -244,8 +263,9 @@ void Arguments::read(PyObject *object, KlValue &value, unsigned depth) {
   } else if (PyTuple_Check(object) || PyList_Check(object)) {
     readList(own(PySequence_Tuple(object)), value, depth);
   } else if (PyBytes_Check(object)) {
-    std::string_view bytes = py::reinterpret_borrow<py::bytes>(object);
-    value = {.kind = KlValueBytes, .bytes = {bytes.data(), bytes.size()}};
+    value = {.kind = KlValueBytes,
+             .bytes = {PyBytes_AS_STRING(object),
+                       static_cast<size_t>(PyBytes_GET_SIZE(object))}};
   } else if (PyComplex_CheckExact(object)) {
     readList(py::make_tuple(PyComplex_RealAsDouble(object),
                             PyComplex_ImagAsDouble(object)),

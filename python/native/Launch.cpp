@@ -33,10 +33,10 @@ static PyTypeObject *launchType = nullptr;
 
 /// Runs `body` for a slot, which reports failure as null.
 template <typename Body>
-static PyObject *translateExceptions(Body body) noexcept {
+static PyObject *translateExceptions(Body body) {
   try {
     return body();
-  } catch (...) {
+  } catch (const std::exception &) {
     py::detail::try_translate_exceptions();
     return nullptr;
   }

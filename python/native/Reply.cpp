@@ -2,7 +2,7 @@
 
 using namespace klpy;
 
-py::str klpy::decode(std::string_view text) {
+py::str klpy::decode(const std::string &text) {
   return own(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
 }
 

@@ -68,7 +68,7 @@ private:
 };
 
 /// Names and messages may quote any bytes of the input.
-py::str decode(std::string_view text);
+py::str decode(const std::string &text);
 
 /// For the result of a function of Python's that returns null on failure.
 inline py::object own(PyObject *result) {

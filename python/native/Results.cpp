@@ -43,7 +43,6 @@ constexpr const char *capsuleName =
 
 template <typename Managed>
 static py::object makeCapsule(Managed fields, py::object array) {
-  fields.dl_tensor = array.cast<Array &>().tensor;
   fields.manager_ctx = array.release().ptr();
   fields.deleter = [](Managed *self) {
     if (Py_IsInitialized()) {
@@ -77,11 +76,12 @@ static py::object exportArray(const py::object &self, const py::object &,
     throw py::buffer_error("a result can be shared, but not copied or moved");
   if (maxVersion.is_none() ||
       maxVersion[py::int_(0)].cast<int>() < DLPACK_MAJOR_VERSION)
-    return makeCapsule(DLManagedTensor{}, self);
+    return makeCapsule(DLManagedTensor{array.tensor}, self);
   return makeCapsule(
       DLManagedTensorVersioned{
           .version = {DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION},
-          .flags = array.isReadOnly ? DLPACK_FLAG_BITMASK_READ_ONLY : 0},
+          .flags = array.isReadOnly ? DLPACK_FLAG_BITMASK_READ_ONLY : 0,
+          .dl_tensor = array.tensor},
       self);
 }
 

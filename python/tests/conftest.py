@@ -1,3 +1,6 @@
+import ctypes
+import subprocess
+
 import kernellaunch as kl
 import pytest
 from support import HAS_GPU, PROGRAMS, OnGPU, OnHost
@@ -19,3 +22,14 @@ def arrays(request):
 @pytest.fixture(scope="session")
 def axpy():
     return kl.compile(PROGRAMS / "axpy.mlir")
+
+
+@pytest.fixture
+def instant_runtime(tmp_path, monkeypatch):
+    """Stands in for libcudart. Returns a reader of its variables."""
+    library = tmp_path / "lib/libcudart.so"
+    library.parent.mkdir()
+    source = PROGRAMS / "instant_runtime.c"
+    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", library], check=True)
+    monkeypatch.setenv("CUDA_ROOT", str(tmp_path))
+    return lambda name: ctypes.c_long.in_dll(ctypes.CDLL(str(library)), name).value

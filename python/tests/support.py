@@ -1,5 +1,6 @@
 """What the tests share."""
 
+import ctypes
 import subprocess
 import sys
 from pathlib import Path
@@ -38,6 +39,26 @@ def run_python(code, **options):
     )
     assert result.returncode == 0, result.stderr
     return result.stdout
+
+
+class Producer:
+    """Offers DLPack and nothing else, and can claim to be on any device."""
+
+    def __init__(self, array, device=(1, 0)):
+        self.array, self.device = array, device
+
+    def __dlpack__(self, stream=None):
+        self.last_stream = stream
+        capsule = self.array.__dlpack__()
+        read = ctypes.pythonapi.PyCapsule_GetPointer
+        read.restype, read.argtypes = (
+            ctypes.c_void_p,
+            [ctypes.py_object, ctypes.c_char_p],
+        )
+        (ctypes.c_int32 * 2).from_address(read(capsule, b"dltensor") + 8)[:] = (
+            self.device
+        )
+        return capsule
 
 
 class OnHost:

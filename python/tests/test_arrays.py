@@ -1,11 +1,9 @@
 """Arrays as arguments."""
 
-import ctypes
-
 import kernellaunch as kl
 import numpy as np
 import pytest
-from support import kernel
+from support import Producer, kernel
 
 
 def copier(source, target=None, rank=1, **options):
@@ -239,25 +237,6 @@ def test_simulator_holds_a_kernel_to_its_promise():
     )
     with pytest.raises(kl.SimulatorError, match="write to a read-only array"):
         k[1, 1](read_only(), 0, 1.0)
-
-
-class Producer:
-    """Offers DLPack and nothing else, and can claim to be on any device."""
-
-    def __init__(self, array, device=(1, 0)):
-        self.array, self.device = array, device
-
-    def __dlpack__(self, stream=None):
-        capsule = self.array.__dlpack__()
-        read = ctypes.pythonapi.PyCapsule_GetPointer
-        read.restype, read.argtypes = (
-            ctypes.c_void_p,
-            [ctypes.py_object, ctypes.c_char_p],
-        )
-        (ctypes.c_int32 * 2).from_address(read(capsule, b"dltensor") + 8)[:] = (
-            self.device
-        )
-        return capsule
 
 
 def test_producer_from_before_dlpack_1(copy):

@@ -11,7 +11,7 @@ from support import AXPY, run_python
 
 
 @pytest.mark.parametrize("package", ["torch", "tvm_ffi"])
-def test_exchange_interface(axpy, package):
+def test_dlpack_producers(axpy, package):
     from_dlpack = pytest.importorskip(package).from_dlpack
     x = np.arange(8, dtype=np.float32)
     out = np.zeros(4, np.float32)

@@ -3,7 +3,6 @@
 import ctypes
 import gc
 import pickle
-import subprocess
 import sys
 from pathlib import Path
 
@@ -52,22 +51,12 @@ def assert_steady(work, rounds):
     assert threads <= 0
 
 
-@pytest.fixture
-def instant_runtime(tmp_path, monkeypatch):
-    library = tmp_path / "lib/libcudart.so"
-    library.parent.mkdir()
-    source = PROGRAMS / "instant_runtime.c"
-    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", library], check=True)
-    monkeypatch.setenv("CUDA_ROOT", str(tmp_path))
-    return ctypes.c_long.in_dll(ctypes.CDLL(str(library)), "launchCount")
-
-
 def test_a_million_launches(instant_runtime):
     m = kl.compile(AXPY, "sm_90", device="gpu")
     x = np.ones(4, np.float32)
     references = sys.getrefcount(x), sys.getrefcount(m.axpy)
     assert_steady(lambda: m.axpy[(1, 1), 4](2.0, x, x, x, shared=0), 1_000_000)
-    assert instant_runtime.value == 1_001_000
+    assert instant_runtime("launchCount") == 1_001_000
     assert (sys.getrefcount(x), sys.getrefcount(m.axpy)) == references
 
 

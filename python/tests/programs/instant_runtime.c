@@ -1,17 +1,39 @@
 // A libcudart that returns at once, so that what is left of a launch is ours.
-// Its one device can use host memory, as a Grace Hopper's can.
+// Its device can use host memory, as a Grace Hopper's can.
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the runtime has these names.
-void *__cudaRegisterFatBinary(void *image) { return image; }
-void __cudaRegisterFatBinaryEnd(void) {}
-void __cudaRegisterFunction(void) {}
-void __cudaUnregisterFatBinary(void) {}
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-reserved-identifier,misc-use-internal-linkage,readability-identifier-naming)
 
+// What the tests read.
 long launchCount = 0;
+long launchStream = 0;
+long launchDevice = 0;
+long currentDevice = 0;
+long waitCount = 0;
 
-int cudaLaunchKernel(void) {
+struct Dim3 {
+  unsigned sizes[3];
+};
+
+int cudaLaunchKernel(void *kernel, struct Dim3 grid, struct Dim3 block,
+                     void **arguments, long sharedBytes, long stream) {
   ++launchCount;
+  launchStream = stream;
+  launchDevice = currentDevice;
+  return 0;
+}
+
+int cudaStreamSynchronize(void) {
+  ++waitCount;
+  return 0;
+}
+
+int cudaGetDevice(int *device) {
+  *device = (int)currentDevice;
+  return 0;
+}
+
+int cudaSetDevice(int device) {
+  currentDevice = device;
   return 0;
 }
 
@@ -26,13 +48,14 @@ int cudaDeviceGetAttribute(int *value) {
 }
 
 const char *cudaGetErrorString(void) { return "no error"; }
+int cudaFuncGetAttributes(void) { return 0; }
+int cudaFuncSetAttribute(void) { return 0; }
+int cudaGetLastError(void) { return 0; }
+int cudaLaunchCooperativeKernel(void) { return 0; }
+int cudaLaunchKernelExC(void) { return 0; }
+void *__cudaRegisterFatBinary(void *image) { return image; }
+void __cudaRegisterFatBinaryEnd(void) {}
+void __cudaRegisterFunction(void) {}
+void __cudaUnregisterFatBinary(void) {}
 
-#define SUCCEED(name)                                                          \
-  int cuda##name(void) { return 0; }
-SUCCEED(FuncGetAttributes)
-SUCCEED(FuncSetAttribute)
-SUCCEED(GetDevice)
-SUCCEED(GetLastError)
-SUCCEED(LaunchCooperativeKernel)
-SUCCEED(LaunchKernelExC)
-SUCCEED(StreamSynchronize)
+// NOLINTEND(bugprone-reserved-identifier,misc-use-internal-linkage,readability-identifier-naming)
