@@ -20,6 +20,9 @@ using namespace mlir::kl;
 /// A function that calls others and has no loop spends its time in them, so
 /// optimising it would take longer than it could ever save.
 static bool isWorthOptimizing(llvm::Function &function) {
+  // Its loop probes a hash set, and nearly always runs once.
+  if (function.getName() == "kl.opt_in")
+    return false;
   for (auto cycle = llvm::scc_begin(&function); !cycle.isAtEnd(); ++cycle)
     if (cycle.hasCycle())
       return true;
