@@ -11,7 +11,7 @@ SOURCES = $(shell git ls-files --cached --others --exclude-standard \
                   '*.c' '*.cpp' '*.cu' '*.h' '*.hip')
 
 .PHONY: all configure demo python wheel test test-python gpu-check bench \
-        bench-python reference lint format clean
+        bench-python package reference lint format clean
 
 all: configure
 	cmake --build build
@@ -81,6 +81,10 @@ bench: all bench-python
 	@if [ -e /dev/nvidiactl ]; then \
 	  tar -xf build/gpu-bench.tar.gz -C build && build/gpu-bench/run; \
 	fi
+
+package: all
+	@$(INSTALL_PACKAGES) package
+	cd build && cpack
 
 reference: configure
 	utils/write-reference $(LLVM_BIN) docs/reference

@@ -8,6 +8,9 @@ include_directories(SYSTEM ${PROJECT_BINARY_DIR}/include)
 
 add_custom_target(kl_generated)
 
+set(KL_ALL_OF_UPSTREAM MLIRRegisterAllDialects MLIRRegisterAllExtensions
+    MLIRRegisterAllPasses MLIRToLLVMIRTranslationRegistration)
+
 # kl_tablegen(<input.td> <output> <mlir-tblgen arguments>...)
 function(kl_tablegen input output)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${output})

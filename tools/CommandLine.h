@@ -25,11 +25,12 @@ private:
     Toolkit cuda = findToolkit(Vendor::NVIDIA);
     Toolkit rocm = findToolkit(Vendor::AMD);
     stream << "KernelLaunch " KL_VERSION ", on MLIR " LLVM_VERSION_STRING "\n";
-    for (auto [name, path] : {std::pair("ptxas", cuda.assembler),
-                              {"libdevice", cuda.deviceLibrary},
-                              {"CUDA runtime", cuda.runtimeLibrary},
-                              {"ROCm device libraries", rocm.deviceLibrary},
-                              {"HIP runtime", rocm.runtimeLibrary}})
+    for (auto [name, path] :
+         {std::pair("ptxas", cuda.assembler),
+          {"libdevice", cuda.deviceLibrary},
+          {"CUDA runtime", findRuntimeLibrary(Vendor::NVIDIA)},
+          {"ROCm device libraries", rocm.deviceLibrary},
+          {"HIP runtime", findRuntimeLibrary(Vendor::AMD)}})
       stream << "  " << name << ": " << (path.empty() ? "not found" : path)
              << "\n";
   }

@@ -1,4 +1,4 @@
-#include "KernelLaunch/Compiler/Blame.h"
+#include "KernelLaunch/Compiler/Crashes.h"
 #include "KernelLaunch/Compiler/Passes.h"
 #include "KernelLaunch/Execution/ForkGuard.h"
 #include "KernelLaunch/Execution/Reporting.h"
@@ -90,7 +90,6 @@ KlStatus klModuleRunPasses(KlModule *module, const char *pipeline,
   OwningOpRef<ModuleOp> copy = module->op.clone();
   llvm::DefaultThreadPool threads;
   context->setThreadPool(threads);
-  CrashGuard guard;
   bool hasReturned = false;
   LogicalResult result = runGuarded(module->op, [&] {
     LogicalResult ran = passes.run(*copy);

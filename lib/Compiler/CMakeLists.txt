@@ -1,31 +1,37 @@
-kl_embed_text(BFloat.ll)
+include_directories(.)
+kl_embed_text(CodeGen/BFloat.ll)
 
 kl_add_mlir_library(KLCompiler
-  AMDBackend.cpp
-  AttachImages.cpp
-  Backend.cpp
-  Blame.cpp
-  Cache.cpp
-  CodeGen.cpp
   Compiler.cpp
-  Containers.cpp
-  External.cpp
-  Header.cpp
-  HostCode.cpp
-  HostEntry.cpp
-  ImageBuilder.cpp
+  EmbedImages.cpp
   Input.cpp
-  LargeData.cpp
-  LineTables.cpp
-  NarrowIndices.cpp
-  NVIDIABackend.cpp
-  Output.cpp
   Passes.cpp
-  Prebuilt.cpp
   Session.cpp
-  SimulatorBackend.cpp
-  Toolkits.cpp
-  TuneDeviceCode.cpp
+  CodeGen/CodeGen.cpp
+  CodeGen/LargeData.cpp
+  CodeGen/LineTables.cpp
+  CodeGen/NarrowIndices.cpp
+  CodeGen/TuneDeviceCode.cpp
+  Device/AMDBackend.cpp
+  Device/Backend.cpp
+  Device/Containers.cpp
+  Device/ImageBuilder.cpp
+  Device/NVIDIABackend.cpp
+  Device/Prebuilt.cpp
+  Device/ResourceReport.cpp
+  Device/Resources.cpp
+  Device/SimulatorBackend.cpp
+  Host/AttachImages.cpp
+  Host/CachedHostObject.cpp
+  Host/Header.cpp
+  Host/HostCode.cpp
+  Host/SharedLibrary.cpp
+  Support/Blame.cpp
+  Support/Cache.cpp
+  Support/Crashes.cpp
+  Support/OutputFile.cpp
+  Support/Subprocess.cpp
+  Support/Toolkits.cpp
   LINK KLConversion KLSimulatorRetarget lldELF
        MLIRBuiltinToLLVMIRTranslation MLIRGPUToLLVMIRTranslation
        MLIRLinalgDialect MLIRLLVMToLLVMIRTranslation MLIRNVVMToLLVMIRTranslation

@@ -2,10 +2,13 @@
 
 #include "KernelLaunch/Compiler/Compiler.h"
 
-#include "AttachImages.h"
-#include "Header.h"
-#include "HostCode.h"
-#include "HostEntry.h"
+#include "Device/ResourceReport.h"
+#include "Host/AttachImages.h"
+#include "Host/CachedHostObject.h"
+#include "Host/Header.h"
+#include "Host/HostCode.h"
+#include "Host/SharedLibrary.h"
+#include "KernelLaunch/Compiler/Crashes.h"
 #include "KernelLaunch/Compiler/Input.h"
 #include "KernelLaunch/Compiler/Passes.h"
 #include "KernelLaunch/Compiler/Session.h"
@@ -13,6 +16,7 @@
 #include "KernelLaunch/Conversion/Passes.h"
 #include "KernelLaunch/Dialect/Transforms/DeviceSymbols.h"
 #include "KernelLaunch/Simulator/Retarget.h"
+#include "llvm/Support/ScopedPrinter.h"
 #include "llvm/TargetParser/Host.h"
 
 using namespace mlir;
@@ -39,45 +43,50 @@ public:
     if (!backend)
       return failure();
     DialectRegistry registry;
-    insertHostDialects(registry);
     insertDeviceDialects(registry, options.chips.front()->vendor);
     context->appendDialectRegistry(registry);
     for (StringRef dialect : registry.getDialectNames())
       context->getOrLoadDialect(dialect);
     initializeBackend(target->triple);
 
-    PassManager passes(context);
-    passes.enableVerifier(false);
-    auto names = llvm::map_to_vector(options.chips, [](const Chip *chip) {
-      return std::string(chip->name);
-    });
-    buildPreparePipeline(passes,
-                         {.targets = names,
-                          .optimizes = options.optimizes,
-                          .keepsLocations = backend->showsLocations(),
-                          .floats = options.floats,
-                          .sharding = {singleShard, options.host.relocatable}});
     cache = Cache::open(options, executor);
-    return passes.run(module);
+    if (failed(prepareModule(module, options,
+                             {backend->showsLocations(), singleShard})))
+      return failure();
+    if (options.onTemporary)
+      options.onTemporary("sharded.mlir",
+                          llvm::to_string(*module.getOperation()));
+    return success();
   }
 
   FailureOr<std::string> printDeviceCode(Output output) {
     if (options.chips.size() != 1)
       return fail("device code is printed for one chip at a time");
-    auto shards =
-        llvm::filter_to_vector(module.getOps<gpu::GPUModuleOp>(), needsImage);
+    SmallVector<gpu::GPUModuleOp> shards = getShards(module);
     if (shards.empty())
       return emitError(module.getLoc(), "there are no kernels to print");
     gpu::GPUModuleOp shard = shards.back();
     if (isPrebuilt(shard))
       return emitError(shard.getLoc(), "a gpu.binary has no code to print");
-    CrashGuard guard;
     FailureOr<DeviceCode> code;
     if (failed(runGuarded(shard, [&] {
           return code = backend->compile(shard, *options.chips.front(), output);
         })))
       return failure();
     return std::move(code->text);
+  }
+
+  FailureOr<std::string> reportResources() {
+    if (options.chips.front()->vendor == Vendor::NVIDIA &&
+        findToolkit(Vendor::NVIDIA).assembler.empty())
+      return fail("ptxas chooses registers, and was not found; install the "
+                  "CUDA toolkit or set CUDA_ROOT to it");
+    FailureOr<std::vector<DeviceCode>> codes =
+        ImageBuilder(module, *backend, options, cache, Output::Resources)
+            .finishCodes();
+    if (failed(codes))
+      return failure();
+    return writeResourceReport(getShards(module), *codes);
   }
 
   void startImages() {
@@ -92,10 +101,9 @@ public:
   /// Runs `finish` on the translated host module.
   FailureOr<std::string>
   compileHost(function_ref<FailureOr<std::string>(CodeGen &)> finish) {
-    CrashGuard guard;
     FailureOr<std::string> result;
     if (failed(runGuarded(module, [&]() -> LogicalResult {
-          CodeGen code(module, options.timer);
+          CodeGen code(module, options);
           if (failed(translateHost(code, *target,
                                    options.hasLineTables || isSimulated)))
             return failure();
@@ -129,7 +137,7 @@ public:
   /// Host code needs only the images' addresses, so it compiles while they do.
   FailureOr<std::string> compileHostAlone(bool isForLoading) {
     DiagnosticWatch warnings(context);
-    std::optional<HostEntry> entry;
+    std::optional<CachedHostObject> entry;
     if (cache && !isSimulated) {
       TimingScope timing = options.time("Look up host code");
       entry.emplace(*cache, module, options.hasLineTables, isForLoading);
@@ -198,8 +206,10 @@ private:
 };
 } // namespace
 
-static bool isDeviceText(Output output) {
-  return output == Output::DeviceLLVM || output == Output::Assembly;
+/// What describes device code is about the GPU's, whatever will run it.
+static Executor chooseExecutor(Output output, Executor asked) {
+  return isDeviceText(output) || output == Output::Resources ? Executor::GPU
+                                                             : asked;
 }
 
 FailureOr<std::string> mlir::kl::compile(ModuleOp module,
@@ -208,11 +218,13 @@ FailureOr<std::string> mlir::kl::compile(ModuleOp module,
   Vendor vendor = options.chips.front()->vendor;
   bool isText = isDeviceText(output);
   Compilation compilation(module, options);
-  if (failed(compilation.prepare(isText ? Executor::GPU : executor,
+  if (failed(compilation.prepare(chooseExecutor(output, executor),
                                  /*isAheadOfTime=*/true, isText)))
     return failure();
   if (isText)
     return compilation.printDeviceCode(output);
+  if (output == Output::Resources)
+    return compilation.reportResources();
   if (output == Output::Header)
     return writeHeader(module, vendor);
   if (output == Output::SharedLibrary && compilation.isCrossCompiling())
@@ -262,8 +274,7 @@ FailureOr<std::string> mlir::kl::compileFile(Session &session, StringRef path,
   std::optional<Cache> cache;
   if (output != Output::SharedLibrary &&
       source->getBufferSize() <= mostHashedBytes)
-    cache =
-        Cache::open(options, isDeviceText(output) ? Executor::GPU : executor);
+    cache = Cache::open(options, chooseExecutor(output, executor));
   Digest key;
   if (cache) {
     key = cache->makeKey("output " + Twine(llvm::to_underlying(output)) +

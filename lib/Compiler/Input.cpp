@@ -2,7 +2,7 @@
 
 #include "KernelLaunch/Compiler/Blame.h"
 #include "KernelLaunch/Dialect/Transforms/Passes.h"
-#include "Pages.h"
+#include "Support/Pages.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
 

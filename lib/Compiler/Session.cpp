@@ -45,8 +45,7 @@ Session::Session(unsigned jobs)
       [this](Diagnostic &diagnostic) { return printIfLong(diagnostic); });
 }
 
-/// A line of weights may be megabytes long, so it goes unquoted.
-LogicalResult Session::printIfLong(Diagnostic &diagnostic) {
+Session::Shortened Session::shorten(Diagnostic &diagnostic) {
   constexpr size_t mostLetters = 4000;
   std::string message = diagnostic.str();
   StringRef line;
@@ -57,11 +56,17 @@ LogicalResult Session::printIfLong(Diagnostic &diagnostic) {
         start.isValid())
       line = StringRef(start.getPointer(),
                        strnlen(start.getPointer(), mostLetters));
-  if (message.size() < mostLetters &&
-      line.split('\n').first.size() < mostLetters)
-    return failure();
+  bool isWhole = message.size() < mostLetters &&
+                 line.split('\n').first.size() < mostLetters;
   if (message.size() > mostLetters)
     message.replace(mostLetters, std::string::npos, "...");
+  return {std::move(message), isWhole};
+}
+
+LogicalResult Session::printIfLong(Diagnostic &diagnostic) {
+  auto [message, quotesLine] = shorten(diagnostic);
+  if (quotesLine)
+    return failure();
   printer.emitDiagnostic(diagnostic.getLocation(), message,
                          diagnostic.getSeverity(),
                          /*displaySourceLine=*/false);

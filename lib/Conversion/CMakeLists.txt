@@ -1,3 +1,4 @@
+include_directories(.)
 kl_embed_text(
   KLToRuntime/Support/Errors.mlir
   KLToRuntime/Support/Graphs.mlir
@@ -6,15 +7,17 @@ kl_embed_text(
   KLToRuntime/Support/Streams.mlir)
 
 kl_add_mlir_library(KLConversion
+  Common/DeviceBinary.cpp
   Common/ExpandFloats.cpp
   Common/ExpandHighLevelOps.cpp
   Common/ExpandMath.cpp
   Common/ExpandMemRefs.cpp
   Common/ExpandVectors.cpp
   Common/Int.cpp
+  Common/LaneMath.cpp
   Common/LowerToLLVM.cpp
   Common/StackUse.cpp
-  Common/UpstreamForms.cpp
+  Common/VendorAttributes.cpp
   GPUToKL/Async.cpp
   GPUToKL/Binaries.cpp
   GPUToKL/GPUToKL.cpp
@@ -23,6 +26,7 @@ kl_add_mlir_library(KLConversion
   GPUToKL/MergeWaits.cpp
   GPUToKL/Outline.cpp
   GPUToKL/Shuffles.cpp
+  KLToDevice/DeviceTarget.cpp
   KLToDevice/KernelEntry.cpp
   KLToDevice/LowerDevice.cpp
   KLToDevice/Reductions.cpp

@@ -1,13 +1,16 @@
 kl_add_mlir_library(KLDialect
   IR/BufferDeallocation.cpp
+  IR/CNames.cpp
   IR/DeviceOps.cpp
   IR/GraphOp.cpp
   IR/Kernel.cpp
   IR/KernelABI.cpp
+  IR/KernelAttributes.cpp
   IR/KLAttributes.cpp
   IR/KLDialect.cpp
   IR/LaunchOps.cpp
   IR/MemoryOps.cpp
+  IR/Storage.cpp
   LINK KLTarget MLIRBufferizationDialect MLIRGPUDialect MLIRLLVMDialect
        MLIRMemRefDialect MLIRNVGPUDialect)
 

@@ -1,7 +1,7 @@
 #include "Arguments.h"
 
-#include "Forms.h"
 #include "KernelLaunch/Dialect/IR/KernelABI.h"
+#include "ValueForms.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"

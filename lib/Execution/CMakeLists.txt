@@ -1,20 +1,19 @@
 kl_add_mlir_library(KLExecution
-  ArgumentUses.cpp
   Arguments.cpp
+  ArgumentUses.cpp
   Call.cpp
   Devices.cpp
   Executable.cpp
   ForkGuard.cpp
-  Forms.cpp
   HostFailures.cpp
-  Loaded.cpp
+  LoadedProgram.cpp
   Program.cpp
   Reporting.cpp
-  Resources.cpp
   Results.cpp
   Runtime.cpp
   Serialize.cpp
   Thunks.cpp
+  ValueForms.cpp
   LINK KLCompiler ${CMAKE_DL_LIBS})
 set_source_files_properties(Program.cpp PROPERTIES
   COMPILE_DEFINITIONS KL_RUNNER_UTILS_DIR="${LLVM_LIBRARY_DIR}")

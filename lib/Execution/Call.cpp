@@ -15,7 +15,7 @@ static Dims toDims(const int64_t (&sizes)[3]) {
 static std::string describeShape(const LoweredConfig &config) {
   std::string text = "a grid of " + toString(config.grid) + ", a block of " +
                      toString(config.block);
-  if (config.flags & LoweredConfig::hasCluster)
+  if (config.flags & ConfigFlags::hasCluster)
     text += ", a cluster of " + toString(config.cluster);
   return text + " and " + std::to_string(config.sharedBytes) +
          " bytes of dynamic shared memory";
@@ -40,7 +40,7 @@ static std::optional<Vendor> getVendor(const KlArray &array) {
   }
 }
 
-static std::string describePlace(const KlArray &array) {
+static std::string describeMemory(const KlArray &array) {
   if (!isOnGPU(array))
     return "in host memory";
   return (array.memory == KlCUDAMemory ? "on CUDA GPU " : "on ROCm GPU ") +
@@ -65,8 +65,9 @@ public:
       return status;
     if (KlStatus status = place())
       return status;
-    Loaded *program = executable.loaded[static_cast<size_t>(executor)].load(
-        std::memory_order_acquire);
+    LoadedProgram *program =
+        executable.loaded[static_cast<size_t>(executor)].load(
+            std::memory_order_acquire);
     if (program && signature.isKernel && executor == Executor::GPU)
       return enqueue(*program);
     return runSlowly();
@@ -94,12 +95,12 @@ private:
               launch.sharedBytes,  /*flags=*/0,          launch.stream};
     const Chip &chip = *executable.options.chips.front();
     if (config.cluster != Dims{})
-      config.flags |= LoweredConfig::hasCluster;
+      config.flags |= ConfigFlags::hasCluster;
     if (launch.isCooperative)
-      config.flags |= LoweredConfig::cooperative;
+      config.flags |= ConfigFlags::cooperative;
     // Overlap is only a permission, so a chip without it loses only time.
     if (launch.isProgrammatic && chip.has(Feature::ProgrammaticLaunch))
-      config.flags |= LoweredConfig::programmatic;
+      config.flags |= ConfigFlags::programmatic;
 
     if (llvm::is_contained(config.grid, 0))
       return KlSuccess;
@@ -125,7 +126,7 @@ private:
     }
     auto refuseBecause = [&](const Twine &reason) {
       return packer.refuse(KlValueError, *argument.slot,
-                           "is " + describePlace(array) + ", but " + reason);
+                           "is " + describeMemory(array) + ", but " + reason);
     };
     std::optional<Vendor> vendor = getVendor(array);
     if (!vendor)
@@ -149,7 +150,7 @@ private:
 
   std::string describeArray(const ArrayArgument &argument) const {
     return describe(signature, *argument.slot) + " is " +
-           describePlace(*argument.array);
+           describeMemory(*argument.array);
   }
 
   KlStatus place() {
@@ -192,7 +193,7 @@ private:
   }
 
   /// A kernel's thunk returns its status, so it needs no guard.
-  KlStatus enqueue(const Loaded &program) {
+  KlStatus enqueue(const LoadedProgram &program) {
     const Runtime &runtime = program.runtime;
     if (firstOnHost && !program.reachesHostMemory)
       return packer.refuse(KlValueError, *firstOnHost->slot,
@@ -242,12 +243,12 @@ private:
           return argument.array->data;
         });
     beginWaiting();
-    std::atomic<Loaded *> &slot =
+    std::atomic<LoadedProgram *> &slot =
         executable.loaded[static_cast<size_t>(executor)];
     if (KlStatus status =
             slot ? KlSuccess : executable.load(executor, callbacks))
       return status;
-    const Loaded &program = *slot;
+    const LoadedProgram &program = *slot;
     if (signature.isKernel && !program.isSimulated)
       return enqueue(program);
 

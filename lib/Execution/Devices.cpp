@@ -62,28 +62,6 @@ static const Chip *findAMDGPU() {
   }
 }
 
-bool mlir::kl::canRun(const Chip &gpu, const Chip &target) {
-  if (gpu.vendor == Vendor::AMD || target.isChipSpecific())
-    return gpu.version == target.version;
-  return gpu.version >= target.version &&
-         (!target.isFamilySpecific() ||
-          gpu.version / 10 == target.version / 10);
-}
-
-/// The toolkit's runtime, or one that the system's loader knows. Empty if none.
-static std::string findRuntimeLibrary(Vendor vendor) {
-  std::string path = findToolkit(vendor).runtimeLibrary;
-  if (!path.empty())
-    return path;
-  using Names = std::initializer_list<const char *>;
-  static const Names cuda = {"libcudart.so.13", "libcudart.so.12"};
-  static const Names hip = {"libamdhip64.so.7", "libamdhip64.so.6"};
-  for (const char *name : vendor == Vendor::NVIDIA ? cuda : hip)
-    if (dlopen(name, RTLD_LAZY | RTLD_LOCAL))
-      return name;
-  return {};
-}
-
 const Chip *mlir::kl::findGPU(const Chip *target) {
   if (target)
     return target->vendor == Vendor::NVIDIA ? findNVIDIAGPU() : findAMDGPU();
@@ -98,7 +76,7 @@ mlir::kl::choosePlacement(std::optional<Executor> executor,
   const Chip *gpu = isDecided ? nullptr : findGPU(target);
   const Chip *chip = target ? target : gpu;
   if (!chip)
-    chip = findChip("sm_90");
+    chip = getDefaultChip();
   auto simulate = [&](const Twine &reason) {
     return Placement{Executor::Simulator, chip, "", reason.str()};
   };

@@ -4,11 +4,11 @@
 
 #include "KernelLaunch/Compiler/Blame.h"
 #include "KernelLaunch/Compiler/Passes.h"
+#include "KernelLaunch/Compiler/Resources.h"
 #include "KernelLaunch/Compiler/Toolkits.h"
 #include "KernelLaunch/Dialect/Transforms/DeviceSymbols.h"
 #include "KernelLaunch/Execution/ForkGuard.h"
-#include "Loaded.h"
-#include "Resources.h"
+#include "LoadedProgram.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -49,7 +49,7 @@ Executable::Executable(Recipe given)
               .usesCache = recipe.usesCache} {}
 
 Executable::~Executable() {
-  for (Loaded *program : loaded)
+  for (LoadedProgram *program : loaded)
     delete program;
 }
 
@@ -146,7 +146,7 @@ LogicalResult Executable::ensureBuilt(Executor executor,
 KlStatus Executable::load(Executor executor, const KlCallbacks &callbacks) {
   ForkGuard guard;
   std::scoped_lock lock(mutex);
-  std::atomic<Loaded *> &slot = loaded[static_cast<size_t>(executor)];
+  std::atomic<LoadedProgram *> &slot = loaded[static_cast<size_t>(executor)];
   if (slot)
     return KlSuccess;
   llvm::Expected<Placement> placement =
@@ -168,8 +168,8 @@ KlStatus Executable::load(Executor executor, const KlCallbacks &callbacks) {
       });
   if (!program)
     return KlCompileError;
-  auto ready = std::make_unique<Loaded>(std::move(program), *placement,
-                                        entries.size(), recipe.hasChecks);
+  auto ready = std::make_unique<LoadedProgram>(
+      std::move(program), *placement, entries.size(), recipe.hasChecks);
   if (KlStatus status = ready->start(callbacks))
     return status;
   slot = ready.release();
@@ -180,10 +180,9 @@ KlStatus Executable::emit(Output output, const KlCallbacks &callbacks) const {
   Parsed parsed(recipe, callbacks);
   if (!parsed.module)
     return KlCompileError;
-  bool isDeviceText =
-      output == Output::DeviceLLVM || output == Output::Assembly;
-  FailureOr<std::string> bytes = compile(
-      parsed.module, isDeviceText ? forOldestChip(options) : options, output);
+  FailureOr<std::string> bytes =
+      compile(parsed.module,
+              isDeviceText(output) ? forOldestChip(options) : options, output);
   if (failed(bytes))
     return KlCompileError;
   sendOutput(callbacks, *bytes);
@@ -191,19 +190,13 @@ KlStatus Executable::emit(Output output, const KlCallbacks &callbacks) const {
 }
 
 /// Runs the steps that rename kernels, and sees what each thunk then launches.
-static FailureOr<std::vector<KlResources>> findResources(ModuleOp module,
-                                                         const Recipe &recipe,
-                                                         const Chip &chip,
-                                                         size_t entryCount) {
-  PassManager passes(module.getContext());
-  passes.enableVerifier(false);
-  buildPreparePipeline(passes, {.targets = llvm::to_vector(recipe.targets),
-                                .optimizes = recipe.optimizes,
-                                .keepsLocations = recipe.hasLineTables,
-                                .floats = recipe.floats});
-  if (failed(passes.run(module)))
+static FailureOr<std::vector<KlResources>>
+findResources(ModuleOp module, const CompileOptions &options, StringRef object,
+              size_t entryCount) {
+  if (failed(prepareModule(module, options,
+                           {.keepsLocations = options.hasLineTables})))
     return failure();
-  llvm::StringMap<KlResources> table = readResources(recipe.gpuObject, chip);
+  ResourceTable table = readEmbeddedResources(object, *options.chips.front());
   DeviceSymbols symbols;
   SymbolTable &thunks = symbols.getTables().getSymbolTable(module);
   std::vector<KlResources> all(entryCount, {.registers = -1});
@@ -215,9 +208,10 @@ static FailureOr<std::vector<KlResources>> findResources(ModuleOp module,
       Kernel kernel = Kernel::from(
           symbols.getTables().lookupSymbolIn(module, launch.getKernelAttr()));
       auto found = table.find(kernel.getName());
-      resources = found != table.end()
-                      ? found->second
-                      : KlResources{-1, symbols.getStaticSharedBytes(kernel)};
+      resources =
+          found != table.end()
+              ? KlResources{found->second.registers, found->second.sharedBytes}
+              : KlResources{-1, symbols.getStaticSharedBytes(kernel)};
     }
   }
   return all;
@@ -232,8 +226,8 @@ KlStatus Executable::getResources(size_t entry, KlResources &result,
       return KlCompileError;
     Parsed parsed(recipe, callbacks);
     parsed.addThunks();
-    FailureOr<std::vector<KlResources>> found = findResources(
-        parsed.module, recipe, *options.chips.front(), entries.size());
+    FailureOr<std::vector<KlResources>> found =
+        findResources(parsed.module, options, recipe.gpuObject, entries.size());
     if (failed(found))
       return KlCompileError;
     resources = std::move(*found);

@@ -1,9 +1,9 @@
 #include "HostFailures.h"
 
+#include "KernelLaunch/Compiler/Crashes.h"
 #include "KernelLaunch/Simulator/Supervisor.h"
 
 #include <csetjmp>
-#include <csignal>
 #include <dlfcn.h>
 #include <ucontext.h>
 
@@ -72,9 +72,6 @@ ArrayRef<Program::Definition> mlir::kl::getFailureHandlers() {
 // Traps
 //===----------------------------------------------------------------------===//
 
-static constexpr int traps[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
-static std::array<struct sigaction, NSIG> earlierHandlers;
-
 /// The program counter and the stack pointer at the trap.
 static std::pair<void *, void *> readRegisters(const void *context) {
   const mcontext_t &saved =
@@ -87,35 +84,15 @@ static std::pair<void *, void *> readRegisters(const void *context) {
 #endif
 }
 
-static void onTrap(int signal, siginfo_t *details, void *context) {
-  bool isSent = details->si_code <= 0;
-  if (!isSent) {
-    std::string_view problem = strsignal(signal);
-    auto [counter, stack] = readRegisters(context);
-    klsim::blameRunningKernel(stack, problem);
-    // A library that traps may hold locks, but compiled code holds none.
-    if (Dl_info library; innermost && dladdr(counter, &library) == 0) {
-      note("host code trapped: " + Twine(problem));
-      leaveHostCode();
-    }
+static void onTrap(int signal, const void *context) {
+  std::string_view problem = strsignal(signal);
+  auto [counter, stack] = readRegisters(context);
+  klsim::blameRunningKernel(stack, problem);
+  // A library that traps may hold locks, but compiled code holds none.
+  if (Dl_info library; innermost && dladdr(counter, &library) == 0) {
+    note("host code trapped: " + Twine(problem));
+    leaveHostCode();
   }
-  const struct sigaction &earlier = earlierHandlers[signal];
-  if (earlier.sa_flags & SA_SIGINFO)
-    return earlier.sa_sigaction(signal, details, context);
-  // A fault happens again on return, and so reaches the earlier handler.
-  sigaction(signal, &earlier, nullptr);
-  if (isSent || signal == SIGTRAP)
-    raise(signal);
-}
-
-static bool catchTraps() {
-  struct sigaction action = {};
-  action.sa_sigaction = onTrap;
-  // The handler may leave by a jump, which would not unblock the signal.
-  action.sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK;
-  for (int signal : traps)
-    sigaction(signal, &action, &earlierHandlers[signal]);
-  return true;
 }
 
 static bool runUntilLeft(Exit &exit, function_ref<void()> code) {
@@ -126,7 +103,8 @@ static bool runUntilLeft(Exit &exit, function_ref<void()> code) {
 }
 
 std::optional<HostFailure> mlir::kl::runHostCode(function_ref<void()> code) {
-  [[maybe_unused]] static const bool catchesTraps = catchTraps();
+  [[maybe_unused]] static const bool catchesTraps =
+      (offerTrapsTo(onTrap), true);
   Exit exit;
   Exit *outer = std::exchange(innermost, &exit);
   bool returned = runUntilLeft(exit, code);

@@ -1,6 +1,6 @@
 #include "KernelLaunch/Execution/Reporting.h"
 
-#include "KernelLaunch/Compiler/Blame.h"
+#include "KernelLaunch/Compiler/Crashes.h"
 
 using namespace mlir;
 using namespace mlir::kl;
@@ -40,7 +40,7 @@ void mlir::kl::sendOutput(const KlCallbacks &callbacks, StringRef output) {
 
 DiagnosticForwarder::DiagnosticForwarder(Session &session,
                                          const KlCallbacks &callbacks)
-    : callbacks(callbacks), stream(text),
+    : session(session), callbacks(callbacks), stream(text),
       printer(session.getSources(), session.getContext(), stream),
       handler(session.getContext(), [this](Diagnostic &diagnostic) {
         forward(diagnostic);
@@ -64,9 +64,9 @@ static KlSeverity convert(DiagnosticSeverity severity) {
 
 void DiagnosticForwarder::forward(Diagnostic &diagnostic) {
   Location loc = diagnostic.getLocation();
-  std::string message = diagnostic.str();
+  auto [message, quotesLine] = session.shorten(diagnostic);
   text.clear();
-  printer.emitDiagnostic(loc, message, diagnostic.getSeverity());
+  printer.emitDiagnostic(loc, message, diagnostic.getSeverity(), quotesLine);
   send(callbacks, convert(diagnostic.getSeverity()), getPlace(loc), message,
        text);
 }
@@ -74,7 +74,6 @@ void DiagnosticForwarder::forward(Diagnostic &diagnostic) {
 ModuleOp mlir::kl::loadSource(Session &session, KlSource source) {
   OwningOpRef<ModuleOp> culprit = ModuleOp::create(
       FileLineColLoc::get(session.getContext(), source.name, 0, 0));
-  CrashGuard guard;
   ModuleOp module;
   (void)runGuarded(*culprit, [&] {
     module = session.load(llvm::MemoryBuffer::getMemBufferCopy(

@@ -1,7 +1,7 @@
 #include "Results.h"
 
-#include "Forms.h"
 #include "KernelLaunch/Execution/Executable.h"
+#include "ValueForms.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/Endian.h"
@@ -11,7 +11,7 @@ using namespace mlir::kl;
 using Kind = ValueForm::Kind;
 
 struct KlAllocation {
-  const Loaded &loaded;
+  const LoadedProgram &loaded;
   void *address;
   /// Several results may be views of it.
   std::atomic<unsigned> owners = 0;
@@ -20,7 +20,7 @@ struct KlAllocation {
 void mlir::kl::release(KlAllocation *allocation) {
   if (--allocation->owners != 0)
     return;
-  const Loaded &loaded = allocation->loaded;
+  const LoadedProgram &loaded = allocation->loaded;
   loaded.run([&] { loaded.runtime.release(allocation->address); }, {});
   delete allocation;
 }
@@ -53,7 +53,7 @@ static KlValue readFloat(const ValueForm &form, const char *source) {
 namespace {
 class ResultReader {
 public:
-  ResultReader(ArrayRef<void *> arguments, const Loaded &loaded)
+  ResultReader(ArrayRef<void *> arguments, const LoadedProgram &loaded)
       : arguments(arguments), loaded(loaded) {}
 
   KlValue read(const ValueForm &form, char *source) {
@@ -144,14 +144,15 @@ private:
   }
 
   ArrayRef<void *> arguments;
-  const Loaded &loaded;
+  const LoadedProgram &loaded;
   llvm::BumpPtrAllocator scratch;
   llvm::SmallDenseMap<void *, KlAllocation *> allocations;
 };
 } // namespace
 
 void mlir::kl::sendResults(const Signature &signature, char *frame,
-                           ArrayRef<void *> arguments, const Loaded &loaded,
+                           ArrayRef<void *> arguments,
+                           const LoadedProgram &loaded,
                            const KlCallbacks &callbacks) {
   ResultReader reader(arguments, loaded);
   // All are read first, since a callback may release memory that two share.

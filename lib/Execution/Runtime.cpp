@@ -68,14 +68,14 @@ void Runtime::release(void *address) const {
     getLastError();
 }
 
-bool Runtime::reachesHostMemory(int device) const {
+bool Runtime::reachesHostMemory() const {
   constexpr int cudaPageableMemoryAccess = 88;
   constexpr int hipPageableMemoryAccess = 65;
   int reaches = 0;
   if (getAttribute(&reaches,
                    vendor == Vendor::NVIDIA ? cudaPageableMemoryAccess
                                             : hipPageableMemoryAccess,
-                   device) != 0)
+                   /*device=*/0) != 0)
     getLastError();
   return reaches != 0;
 }

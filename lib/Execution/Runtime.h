@@ -24,8 +24,8 @@ public:
   /// Frees what `locate` finds, which for host memory is `malloc`'s.
   void release(void *address) const;
 
-  /// Whether kernels on `device` can use any host memory.
-  bool reachesHostMemory(int device) const;
+  /// Whether kernels on the first GPU can use any host memory.
+  bool reachesHostMemory() const;
 
   int (*getDevice)(int *);
   int (*setDevice)(int);

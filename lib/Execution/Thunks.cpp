@@ -1,9 +1,9 @@
 #include "Thunks.h"
 
 #include "ArgumentUses.h"
-#include "Forms.h"
 #include "KernelLaunch/Dialect/Transforms/DeviceSymbols.h"
 #include "KernelLaunch/Execution/Reporting.h"
+#include "ValueForms.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -28,16 +28,6 @@ static bool isEntry(FunctionOpInterface function) {
     return lowered.isPublic() && !lowered.isVarArg() &&
            lowered.getLinkage() == LLVM::Linkage::External;
   return isa<func::FuncOp>(*function) && function.isPublic();
-}
-
-/// Empty unless the argument is an address in place of a value.
-static Type getPointee(FunctionOpInterface function, unsigned index) {
-  if (isa<LLVM::LLVMPointerType>(function.getArgumentTypes()[index]))
-    for (StringRef name : {LLVM::LLVMDialect::getByValAttrName(),
-                           LLVM::LLVMDialect::getByRefAttrName()})
-      if (auto pointee = function.getArgAttrOfType<TypeAttr>(index, name))
-        return pointee.getValue();
-  return {};
 }
 
 static int64_t getPromisedAlignment(FunctionOpInterface function,
@@ -107,7 +97,7 @@ public:
     for (auto [index, type, slot] :
          llvm::enumerate(function.getArgumentTypes(), signature.arguments))
       arguments.push_back(getPointee(function, index)
-                              ? getAddress(slot.form.offset)
+                              ? offsetPointer(b, frame, slot.form.offset)
                               : load(type, slot.form.offset));
     if (signature.isKernel)
       launch(function, arguments);
@@ -170,29 +160,18 @@ private:
                               slot.form.element.alignment);
   }
 
-  Value getAddress(int64_t offset) {
-    return LLVM::GEPOp::create(
-        b, frame.getType(), b.getI8Type(), frame,
-        ArrayRef<LLVM::GEPArg>{static_cast<int32_t>(offset)});
-  }
-
-  Value cast(Value value, Type type) {
-    return value.getType() == type
-               ? value
-               : UnrealizedConversionCastOp::create(b, type, value)
-                     .getResult(0);
-  }
-
   Value load(Type type, int64_t offset) {
-    return cast(LLVM::LoadOp::create(b, converter.convertType(type),
-                                     getAddress(offset), /*alignment=*/1),
-                type);
+    return castValue(b,
+                     LLVM::LoadOp::create(b, converter.convertType(type),
+                                          offsetPointer(b, frame, offset),
+                                          /*alignment=*/1),
+                     type);
   }
 
   void store(Value value, int64_t offset) {
-    LLVM::StoreOp::create(b,
-                          cast(value, converter.convertType(value.getType())),
-                          getAddress(offset), /*alignment=*/1);
+    LLVM::StoreOp::create(
+        b, castValue(b, value, converter.convertType(value.getType())),
+        offsetPointer(b, frame, offset), /*alignment=*/1);
   }
 
   void storeResult(Value result, const Slot &slot) {
@@ -201,7 +180,7 @@ private:
       return;
     // The call leaves the descriptor on the thunk's own stack.
     UnrankedMemRefDescriptor unranked(
-        cast(result, converter.convertType(result.getType())));
+        castValue(b, result, converter.convertType(result.getType())));
     Value bytes = LLVM::UMinOp::create(
         b,
         UnrankedMemRefDescriptor::computeSize(b, b.getLoc(), converter,
@@ -210,7 +189,7 @@ private:
         LLVM::ConstantOp::create(
             b, b.getI64Type(),
             Descriptor::getBytes(UnrankedDescriptor::maxRank)));
-    LLVM::MemcpyOp::create(b, getAddress(slot.descriptorOffset),
+    LLVM::MemcpyOp::create(b, offsetPointer(b, frame, slot.descriptorOffset),
                            unranked.memRefDescPtr(b, b.getLoc()), bytes,
                            /*isVolatile=*/false);
   }
@@ -232,8 +211,7 @@ private:
       direct.setCConv(lowered.getCConv());
       call = direct;
     } else {
-      call = func::CallOp::create(b, mlir::cast<func::FuncOp>(*function),
-                                  arguments);
+      call = func::CallOp::create(b, cast<func::FuncOp>(*function), arguments);
     }
     return call->getResults();
   }

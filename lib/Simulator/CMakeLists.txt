@@ -1,7 +1,8 @@
 add_library(KLSimulatorRuntime STATIC
-  Runtime/AMDEmulations.cpp
   Runtime/AccessChecks.cpp
+  Runtime/AMDEmulations.cpp
   Runtime/AsyncCopies.cpp
+  Runtime/DeviceCalls.cpp
   Runtime/Emulations.cpp
   Runtime/EntryPoints.cpp
   Runtime/GraphCalls.cpp
@@ -11,8 +12,8 @@ add_library(KLSimulatorRuntime STATIC
   Runtime/LaunchCalls.cpp
   Runtime/MemoryCalls.cpp
   Runtime/MemoryChecks.cpp
-  Runtime/PTXEmulations.cpp
   Runtime/Printf.cpp
+  Runtime/PTXEmulations.cpp
   Runtime/Registry.cpp
   Runtime/Report.cpp
   Runtime/Scheduler.cpp
@@ -30,10 +31,12 @@ target_link_libraries(KLSimulator PRIVATE KLSimulatorRuntime)
 target_link_options(KLSimulator PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
 
 kl_add_mlir_library(KLSimulatorRetarget
+  Retarget/Accesses.cpp
   Retarget/AsyncCopies.cpp
   Retarget/BufferAccesses.cpp
-  Retarget/Checks.cpp
   Retarget/DeviceCalls.cpp
+  Retarget/DeviceChecks.cpp
+  Retarget/HostChecks.cpp
   Retarget/Image.cpp
   Retarget/KernelInfo.cpp
   Retarget/Math.cpp

@@ -1,1 +1,1 @@
-add_library(KLTarget STATIC Chip.cpp)
+add_library(KLTarget STATIC Chip.cpp Occupancy.cpp)

@@ -12,6 +12,8 @@ from . import _native
 from ._module import Source, read
 from ._native import Output
 
+Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+
 
 class Argument(NamedTuple):
     name: str
@@ -131,6 +133,11 @@ class Compiled:
         return type(self), (self._executable,)
 
 
+def _list_paths(given: Paths) -> list[str]:
+    paths = [given] if isinstance(given, str | os.PathLike) else given
+    return [os.fspath(path) for path in paths]
+
+
 def compile(
     ir: Source,
     target: str | Sequence[str] | None = None,
@@ -142,8 +149,8 @@ def compile(
     fast_math: bool = False,
     optimize: bool = True,
     cache: bool = True,
-    link_bitcode: Sequence[str | os.PathLike[str]] = (),
-    shared_libs: Sequence[str | os.PathLike[str]] = (),
+    link_bitcode: Paths = (),
+    shared_libs: Paths = (),
 ) -> Compiled:
     """Compiles text, bytecode, a path, or a module of any MLIR binding.
 
@@ -169,8 +176,8 @@ def compile(
             *read(ir),
             targets,
             _native.Device[device],
-            [os.fspath(path) for path in link_bitcode],
-            [os.fspath(path) for path in shared_libs],
+            _list_paths(link_bitcode),
+            _list_paths(shared_libs),
             line_tables,
             fp_contract,
             fast_math,

@@ -1,9 +1,10 @@
 // Compiles kernels and their launches into one object.
 
-#include "../CodeFlags.h"
-#include "../CommandLine.h"
+#include "CommandLine.h"
+#include "CompileFlags.h"
+#include "CrashReproducer.h"
 #include "KernelLaunch/Compiler/Compiler.h"
-#include "KernelLaunch/Compiler/Output.h"
+#include "KernelLaunch/Compiler/OutputFile.h"
 #include "KernelLaunch/Compiler/Session.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
@@ -21,7 +22,8 @@ enum class Emit : uint8_t {
   LLVM,
   DeviceLLVM,
   PTX,
-  Assembly
+  Assembly,
+  Resources
 };
 
 struct Options {
@@ -47,8 +49,10 @@ struct Options {
           clEnumValN(Emit::LLVM, "llvm", "That object's LLVM IR"),
           clEnumValN(Emit::DeviceLLVM, "device-llvm", "The kernels' LLVM IR"),
           clEnumValN(Emit::PTX, "ptx", "The kernels' PTX"),
-          clEnumValN(Emit::Assembly, "asm",
-                     "The kernels' PTX or AMD assembly"))};
+          clEnumValN(Emit::Assembly, "asm", "The kernels' PTX or AMD assembly"),
+          clEnumValN(
+              Emit::Resources, "resources",
+              "Each kernel's registers, spills, shared memory and occupancy"))};
   cl::opt<Embed> embed{"embed", cl::cat(category), cl::init(Embed::Default),
                        cl::desc("What an NVIDIA image holds"),
                        getEmbedValues()};
@@ -58,13 +62,16 @@ struct Options {
                             "The vendor's runtime (the default)"),
                  clEnumValN(Executor::Simulator, "sim",
                             "libKLSimulator, on the CPU"))};
-  CodeFlags code{category};
+  CompileFlags code{category};
   AboutFlags about{category};
   cl::opt<unsigned> jobs{
       "j", cl::Prefix, cl::cat(category), cl::value_desc("N"),
       cl::desc("Threads to use; one for each core by default")};
   cl::opt<bool> timing{"timing", cl::cat(category),
                        cl::desc("Say where the time went")};
+  cl::opt<std::string> temporaries{
+      "save-temps", cl::cat(category), cl::value_desc("folder"),
+      cl::desc("Keep the code of each stage there")};
 };
 
 /// MLIR's own table subtracts stages that ran side by side from the total.
@@ -125,6 +132,8 @@ static Output getOutput(Emit emit) {
   case Emit::PTX:
   case Emit::Assembly:
     return Output::Assembly;
+  case Emit::Resources:
+    return Output::Resources;
   }
   llvm_unreachable("unknown output kind");
 }
@@ -139,7 +148,7 @@ static std::string getOutputPath(const Options &options) {
   return (stem + (options.emit == Emit::Object ? ".o" : ".so")).str();
 }
 
-static LogicalResult run(const Options &options, Session &session) {
+static LogicalResult run(Options &options, Session &session) {
   if (options.targets.empty())
     return session.emitError()
            << "name a chip with --target, such as sm_90 or gfx942";
@@ -153,7 +162,8 @@ static LogicalResult run(const Options &options, Session &session) {
   if (llvm::sys::fs::equivalent(path, options.input))
     return session.emitError() << "the output '" << path << "' is the input";
 
-  CompileOptions compiling = options.code.get(*chips, options.embed);
+  CompileOptions compiling = options.code.take(*chips);
+  compiling.embed = options.embed;
   DefaultTimingManager clock;
   clock.setEnabled(options.timing);
   clock.setOutput(std::make_unique<TimingTable>());
@@ -161,10 +171,23 @@ static LogicalResult run(const Options &options, Session &session) {
   compiling.timer = clock.getRootTimer();
   if (llvm::errs().is_displayed())
     compiling.onProgress = ProgressLine();
+  std::atomic<bool> hasLostFile = false;
+  if (!options.temporaries.empty()) {
+    if (std::error_code error =
+            llvm::sys::fs::create_directories(options.temporaries))
+      return session.emitError() << "cannot make '" << options.temporaries
+                                 << "': " << error.message();
+    compiling.onTemporary = [&](const Twine &name, StringRef bytes) {
+      if (!hasLostFile &&
+          failed(writeOutput((options.temporaries + "/" + name).str(), bytes,
+                             session.getContext())))
+        hasLostFile = true;
+    };
+  }
   FailureOr<std::string> bytes =
       compileFile(session, options.input, compiling, getOutput(options.emit),
                   options.device);
-  if (failed(bytes))
+  if (failed(bytes) || hasLostFile)
     return failure();
   return writeOutput(path, *bytes, session.getContext());
 }
@@ -176,6 +199,11 @@ int main(int argc, char **argv) {
                               "Compiles kernels and their launches\n");
   blockFileSizeSignal();
   Session session(options.jobs);
+  std::optional<CrashReproducer> reproducer(std::in_place, session,
+                                            ArrayRef<const char *>(argv, argc),
+                                            options.input);
+  LogicalResult result = run(options, session);
+  reproducer.reset();
   // Tearing down the context would add a tenth to a small compile.
-  std::_Exit(succeeded(run(options, session)) ? EXIT_SUCCESS : EXIT_FAILURE);
+  std::_Exit(succeeded(result) ? EXIT_SUCCESS : EXIT_FAILURE);
 }

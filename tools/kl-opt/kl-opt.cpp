@@ -1,8 +1,8 @@
 // `mlir-opt`, with the `kl` dialect and its passes.
 
-#include "../CommandLine.h"
+#include "CommandLine.h"
 #include "KernelLaunch/Compiler/Input.h"
-#include "KernelLaunch/Compiler/Output.h"
+#include "KernelLaunch/Compiler/OutputFile.h"
 #include "KernelLaunch/Compiler/Passes.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/IR/Verifier.h"
@@ -85,7 +85,7 @@ static constexpr StringLiteral overview =
     R"(mlir-opt, with the kl dialect and its passes
 
   --convert-gpu-to-kl        Import upstream's gpu ops; run it before other passes
-  --kl-lower="target=sm_90"  Lower everything; takes kl-compile's options for code
+  --kl-lower="target=sm_90"  Lower everything; takes most of kl-compile's options
 
   --list-passes names every pass, and --help-hidden shows all their options.
 )";

@@ -1,7 +1,8 @@
 // Compiles a program and runs its @main, on a GPU or the simulator.
 
-#include "../CodeFlags.h"
-#include "../CommandLine.h"
+#include "CommandLine.h"
+#include "CompileFlags.h"
+#include "CrashReproducer.h"
 #include "KernelLaunch/Compiler/Session.h"
 #include "KernelLaunch/Execution/Program.h"
 #include "KernelLaunch/Simulator/Runtime.h"
@@ -34,7 +35,7 @@ struct Options {
       cl::desc("Run blocks and threads in another order (simulator)")};
   cl::opt<unsigned> devices{"devices", cl::cat(category), cl::init(1),
                             cl::desc("How many devices there are (simulator)")};
-  CodeFlags code{category};
+  CompileFlags code{category};
   AboutFlags about{category};
   cl::list<std::string> libraries{
       "shared-libs", cl::CommaSeparated, cl::cat(category),
@@ -82,7 +83,10 @@ static void announce(const Placement &placement) {
   llvm::errs() << "\n";
 }
 
-static int run(const Options &options, Session &session) {
+static int run(Options &options, Session &session,
+               ArrayRef<const char *> arguments) {
+  std::optional<CrashReproducer> reproducer(std::in_place, session, arguments,
+                                            options.input);
   FailureOr<Placement> placement = place(options, session);
   if (failed(placement))
     return EXIT_FAILURE;
@@ -92,8 +96,9 @@ static int run(const Options &options, Session &session) {
   bool returnsStatus =
       module.lookupSymbol<FunctionOpInterface>("main").getNumResults() != 0;
   std::unique_ptr<Program> program =
-      Program::load(module, *placement, options.code.get({placement->chip}),
+      Program::load(module, *placement, options.code.take({placement->chip}),
                     options.libraries);
+  reproducer.reset();
   if (!program)
     return EXIT_FAILURE;
   if (options.device == Device::Auto)
@@ -108,5 +113,5 @@ int main(int argc, char **argv) {
   cl::ParseCommandLineOptions(argc, argv,
                               "Compiles a program and runs its @main\n");
   Session session(/*jobs=*/0);
-  std::exit(run(options, session));
+  std::exit(run(options, session, ArrayRef<const char *>(argv, argc)));
 }

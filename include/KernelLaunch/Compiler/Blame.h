@@ -32,20 +32,6 @@ private:
   ScopedDiagnosticHandler handler;
 };
 
-/// While one exists, `runGuarded` survives LLVM's fatal errors and crashes. It
-/// owns the process's handlers for them until then.
-class CrashGuard {
-public:
-  CrashGuard();
-  CrashGuard(const CrashGuard &) = delete;
-  CrashGuard &operator=(const CrashGuard &) = delete;
-  ~CrashGuard();
-};
-
-/// Runs `work` on `module`. LLVM meets IR that a target cannot express with a
-/// fatal error, which this turns into a diagnostic.
-LogicalResult runGuarded(Operation *module, function_ref<LogicalResult()> work);
-
 } // namespace mlir::kl
 
 #endif

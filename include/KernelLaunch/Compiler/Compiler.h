@@ -21,7 +21,13 @@ enum class Output : uint8_t {
   Assembly,
   /// C, CUDA and HIP declarations of what the object exports.
   Header,
+  /// A table of what each kernel uses on each chip.
+  Resources,
 };
+
+inline bool isDeviceText(Output output) {
+  return output == Output::DeviceLLVM || output == Output::Assembly;
+}
 
 /// What runs a program's kernels.
 enum class Executor : uint8_t { GPU, Simulator };

@@ -53,6 +53,8 @@ struct CompileOptions {
   mutable Timer timer;
   /// Called from any thread, one at a time, as device code gets done.
   std::function<void(size_t done, size_t total)> onProgress;
+  /// If set, gets each intermediate form under a file name, from any thread.
+  std::function<void(const Twine &name, StringRef bytes)> onTemporary;
 
   TimingScope time(const char *stage) const { return timer.nest(stage); }
 };

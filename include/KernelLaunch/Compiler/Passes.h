@@ -13,17 +13,15 @@ namespace mlir::kl {
 #include "KernelLaunch/Compiler/Passes.h.inc"
 
 struct Preparation {
-  SmallVector<std::string> targets;
-  bool optimizes = true;
   /// Whether reports or line tables will show the locations in kernels.
   bool keepsLocations = false;
-  Floats floats = Floats::Exact;
-  KLShardKernelsPassOptions sharding;
+  bool singleShard = false;
 };
 
 /// Imports, checks, specialises and shards: everything before host and device
 /// code part.
-void buildPreparePipeline(OpPassManager &passes, const Preparation &how);
+LogicalResult prepareModule(ModuleOp module, const CompileOptions &options,
+                            Preparation how);
 
 /// Registers the `kl` dialect and what upstream's passes need to know of it.
 void registerKLDialect(DialectRegistry &registry);

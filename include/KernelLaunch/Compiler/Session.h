@@ -23,6 +23,13 @@ public:
   /// For an error that has no place in the IR.
   InFlightDiagnostic emitError();
 
+  struct Shortened {
+    std::string message;
+    bool quotesLine;
+  };
+  /// A line of weights may be megabytes long, so it goes unquoted.
+  Shortened shorten(Diagnostic &diagnostic);
+
   MLIRContext *getContext() { return &context; }
   llvm::SourceMgr &getSources() { return *sources; }
 

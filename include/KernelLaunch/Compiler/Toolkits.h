@@ -25,6 +25,10 @@ struct Toolkit {
 /// if one is set, and otherwise in the usual places.
 Toolkit findToolkit(Vendor vendor);
 
+/// For running: the toolkit's runtime, or one that the system's loader knows.
+/// Empty if there is none.
+std::string findRuntimeLibrary(Vendor vendor);
+
 /// Adds to the end of the usual places, while no other thread compiles.
 void addCUDARoot(std::string folder);
 

@@ -4,6 +4,7 @@
 #define KERNELLAUNCH_CONVERSION_HOSTABI_H
 
 #include "KernelLaunch/Target/Chip.h"
+#include "mlir/IR/Builders.h"
 
 namespace mlir {
 class LLVMTypeConverter;
@@ -14,13 +15,21 @@ namespace mlir::kl {
 /// Teaches `converter` our types and the devices' memory spaces.
 void addHostTypeConversions(LLVMTypeConverter &converter);
 
-/// A `!kl.config` in memory.
-struct LoweredConfig {
-  /// The bits that `kl.launch_extended` reads.
+/// Views `value` as `type`, which it is or will be once both are lowered.
+Value castValue(ImplicitLocOpBuilder &b, Value value, Type type);
+
+Value offsetPointer(ImplicitLocOpBuilder &b, Value base, int64_t bytes);
+
+/// The bits that `kl.launch_extended` reads.
+struct ConfigFlags {
   static constexpr unsigned hasCluster = 1;
   static constexpr unsigned cooperative = 2;
   static constexpr unsigned programmatic = 4;
+  static constexpr unsigned all = hasCluster | cooperative | programmatic;
+};
 
+/// A `!kl.config` in memory.
+struct LoweredConfig {
   Dims grid;
   Dims block;
   Dims cluster;

@@ -16,9 +16,8 @@ createConvertKLToRuntimePass(ArrayRef<std::string> targets,
                              const HostOptions &options);
 
 // The work of the passes, for callers that run it on threads of their own. The
-// dialects that each one inserts must be loaded first.
+// dialects of the chips' vendor must be inserted and loaded first.
 
-void insertHostDialects(DialectRegistry &registry);
 LogicalResult lowerHost(ModuleOp module, const HostTarget &target);
 
 // `statesLanes` adds what the simulator needs to check the masks of warp ops.

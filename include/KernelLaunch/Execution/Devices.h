@@ -21,8 +21,6 @@ struct Placement {
 /// null. Null if there is none.
 const Chip *findGPU(const Chip *target);
 
-bool canRun(const Chip &gpu, const Chip &target);
-
 /// Takes a GPU that can run `target` if there is one, and else the simulator.
 /// `executor` and `target` are the user's wishes, and either may be absent.
 llvm::Expected<Placement> choosePlacement(std::optional<Executor> executor,

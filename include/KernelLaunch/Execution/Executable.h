@@ -12,7 +12,7 @@
 
 namespace mlir::kl {
 
-class Loaded;
+class LoadedProgram;
 
 /// All that an executable is made from.
 struct Recipe {
@@ -80,7 +80,7 @@ private:
   std::vector<std::string> simulatorObjects;
   std::vector<KlResources> resources;
   /// Owned, by executor.
-  std::array<std::atomic<Loaded *>, 2> loaded = {};
+  std::array<std::atomic<LoadedProgram *>, 2> loaded = {};
 };
 
 void release(KlAllocation *allocation);

@@ -25,6 +25,7 @@ public:
 private:
   void forward(Diagnostic &diagnostic);
 
+  Session &session;
   const KlCallbacks &callbacks;
   std::string text;
   llvm::raw_string_ostream stream;

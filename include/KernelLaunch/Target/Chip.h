@@ -14,6 +14,10 @@ using Dims = std::array<int64_t, 3>;
 
 inline int64_t volume(const Dims &dims) { return dims[0] * dims[1] * dims[2]; }
 
+/// Limits that hold on every chip that has the thing at all.
+constexpr int64_t maxThreadsInBlock = 1024;
+constexpr int64_t portableBlocksInCluster = 8;
+
 enum class Vendor : uint8_t { NVIDIA, AMD };
 
 enum class Feature : uint32_t {
@@ -36,6 +40,19 @@ enum class Feature : uint32_t {
   GlobalWaveSync = 1 << 11,
 };
 
+/// What the blocks on one multiprocessor, or AMD compute unit, divide up.
+struct Multiprocessor {
+  int64_t blocks;
+  /// These three are for each of its four units.
+  int64_t warpsPerUnit;
+  int64_t registersPerLane;
+  int64_t scalarRegisters = INT32_MAX;
+  int64_t sharedBytes;
+  /// A block takes this much more than it declares, in whole steps.
+  int64_t reservedSharedBytes = 0;
+  int64_t sharedStep;
+};
+
 struct Chip {
   /// The name that users write, such as `sm_90a` or `gfx1100:wave64`.
   std::string_view name;
@@ -47,18 +64,18 @@ struct Chip {
   /// The lowest PTX version that knows the chip: 78 for 7.8.
   unsigned ptxVersion = 0;
 
-  int64_t maxBlockThreads = 1024;
+  int64_t maxBlockThreads = maxThreadsInBlock;
   Dims maxBlock;
   Dims maxGrid;
   /// The limit on grid times block in each dimension.
   int64_t maxGridThreads;
   int64_t maxParameterBytes;
   int64_t maxRegisters;
-  /// On AMD: scalar registers of a wave, and waves of an execution unit.
+  /// Of an AMD wave.
   int64_t maxScalarRegisters = 0;
-  int64_t maxWavesPerUnit = 0;
-  /// Threads that one multiprocessor or compute unit holds at once.
+  /// Threads that one multiprocessor holds at once, as the runtime reports it.
   int64_t residentThreads;
+  Multiprocessor multiprocessor;
 
   /// Static plus dynamic shared memory, without and with the opt-in.
   int64_t defaultSharedBytes;
@@ -91,6 +108,12 @@ std::span<const Chip> allChips();
 
 /// The chip of that name in any letter case, or null.
 const Chip *findChip(std::string_view name);
+
+/// For when the user names none, and there is no GPU to go by.
+const Chip *getDefaultChip();
+
+/// Whether `gpu` runs code that was compiled for `target`.
+bool canRun(const Chip &gpu, const Chip &target);
 
 } // namespace mlir::kl
 

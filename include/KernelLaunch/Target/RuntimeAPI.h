@@ -49,6 +49,13 @@ inline RuntimeAPI getRuntimeAPI(Vendor vendor) {
           .multiprocessorCountAttribute = 63};
 }
 
+/// The handle of the calling thread's own stream, in both runtimes.
+constexpr uintptr_t perThreadStream = 2;
+
+/// The device functions that NVIDIA's driver supplies.
+constexpr std::string_view driverFunctions[] = {"vprintf", "malloc", "free",
+                                                "__assertfail"};
+
 /// The error codes that host code and the simulator return. Both runtimes
 /// number them alike.
 enum class Status : int {

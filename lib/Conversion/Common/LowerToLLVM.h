@@ -3,7 +3,9 @@
 #ifndef KERNELLAUNCH_LIB_CONVERSION_COMMON_LOWERTOLLVM_H
 #define KERNELLAUNCH_LIB_CONVERSION_COMMON_LOWERTOLLVM_H
 
+#include "KernelLaunch/Conversion/HostABI.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Transforms/DialectConversion.h"
 
 namespace mlir::kl {
@@ -22,11 +24,23 @@ lowerToLLVM(Operation *module, const LLVMTypeConverter &converter,
             function_ref<void(RewritePatternSet &, ConversionTarget &)> addOwn,
             StringRef targetName);
 
-/// Views `value` as `type`, which it is or will be once both are lowered.
-Value castValue(ImplicitLocOpBuilder &b, Value value, Type type);
-
 /// Replaces `op`, casting each of `values` to the result that it stands for.
 void replaceOp(ImplicitLocOpBuilder &b, Operation *op, ValueRange values = {});
+
+/// Whether `op` is one of upstream's that become `kl` host ops.
+inline bool isUpstreamHostOp(Operation *op) {
+  return isa<gpu::AsyncOpInterface, gpu::HostRegisterOp, gpu::HostUnregisterOp,
+             gpu::SetDefaultDeviceOp>(op);
+}
+
+/// Moves the ops of `source`'s entry to the end of `target`'s, and its other
+/// blocks after them. The entry's arguments must have no uses.
+inline void appendBody(Region &target, Region &source) {
+  target.front().getOperations().splice(target.front().end(),
+                                        source.front().getOperations());
+  target.getBlocks().splice(target.end(), source.getBlocks(),
+                            std::next(source.begin()), source.end());
+}
 
 /// The ops directly in `module`, less nested `gpu.module`s.
 SmallVector<Operation *> getOwnOps(Operation *module);

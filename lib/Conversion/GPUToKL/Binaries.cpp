@@ -1,12 +1,14 @@
 // A `gpu.binary` need not list its kernels, so their launches describe them.
 
 #include "Import.h"
+#include "KernelLaunch/Conversion/DeviceBinary.h"
 #include "mlir/Conversion/GPUCommon/GPUCommonPass.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 using namespace mlir;
 using namespace mlir::kl;
@@ -35,34 +37,18 @@ static std::optional<size_t> countInBitcode(StringRef bitcode, StringRef name) {
   return kernel ? std::optional(kernel->arg_size()) : std::nullopt;
 }
 
-/// A kernel's `.nv.info` section is a list of records: a format, a tag, and two
-/// bytes that are a value or, in format 4, the size of what follows.
 static std::optional<size_t> countInCubin(StringRef bytes, StringRef name) {
-  constexpr char sizedFormat = 4;
-  constexpr char parameterTags[] = {0x17, 0x45};
-  // The reader needs it aligned.
-  auto cubin = llvm::MemoryBuffer::getMemBufferCopy(bytes);
-  auto file = llvm::expectedToOptional(
-      llvm::object::ObjectFile::createELFObjectFile(*cubin));
-  if (!file)
+  auto aligned = llvm::MemoryBuffer::getMemBufferCopy(bytes);
+  std::optional<StringRef> records =
+      readSection(aligned->getBuffer(), ".nv.info." + name);
+  if (!records)
     return std::nullopt;
-  for (llvm::object::SectionRef section : (*file)->sections()) {
-    if (llvm::expectedToOptional(section.getName()) !=
-        (".nv.info." + name).str())
-      continue;
-    size_t count = 0;
-    for (StringRef rest =
-             llvm::expectedToOptional(section.getContents()).value_or("");
-         rest.size() >= 4;) {
-      count += llvm::is_contained(parameterTags, rest[1]);
-      rest = rest.substr(4 +
-                         (rest[0] == sizedFormat
-                              ? llvm::support::endian::read16le(rest.data() + 2)
-                              : 0));
-    }
-    return count;
-  }
-  return std::nullopt;
+  size_t count = 0;
+  forEachInfoRecord(*records, [&](char tag, StringRef) {
+    constexpr char parameterTags[] = {0x17, 0x45};
+    count += llvm::is_contained(parameterTags, tag);
+  });
+  return count;
 }
 
 /// How many parameters the kernel `name` has, unless `object` hides that.
@@ -79,7 +65,7 @@ static std::optional<size_t> countParameters(gpu::ObjectAttr object,
   if (size_t entry = bytes.find((".entry " + name.getValue() + "(").str());
       entry != StringRef::npos)
     return bytes.slice(entry, bytes.find(')', entry)).count(".param");
-  return countInCubin(bytes.substr(bytes.find("\177ELF")), name);
+  return countInCubin(bytes.substr(bytes.find(llvm::ELF::ElfMagic)), name);
 }
 
 /// Upstream passes a memref as its descriptor or, by an option that leaves no

@@ -1,4 +1,4 @@
-#include "../Common/LowerToLLVM.h"
+#include "Common/LowerToLLVM.h"
 #include "Import.h"
 #include "KernelLaunch/Conversion/Passes.h"
 

@@ -2,7 +2,7 @@
 // upstream promises, never less. Each chain starts on a stream from the pool,
 // so no token needs releasing.
 
-#include "../Common/UpstreamForms.h"
+#include "Common/LowerToLLVM.h"
 #include "Import.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -70,7 +70,6 @@ static MixedDims toDims(ImplicitLocOpBuilder &b, gpu::KernelDim3 dims) {
 
 /// Upstream has no way to opt in to large clusters, so its launches always do.
 static void allowLargeClusters(Kernel kernel, const LaunchShape &shape) {
-  constexpr double portableBlocks = 8;
   double blocks = 1;
   if (std::optional<Dims> fixed = kernel.getClusterDims())
     for (int64_t size : *fixed)
@@ -79,7 +78,7 @@ static void allowLargeClusters(Kernel kernel, const LaunchShape &shape) {
     for (OpFoldResult size : *shape.cluster)
       blocks *=
           static_cast<double>(getConstantIntValue(size).value_or(INT_MAX));
-  if (blocks > portableBlocks && !kernel.forbidsCluster())
+  if (blocks > portableBlocksInCluster && !kernel.forbidsCluster())
     kernel->setAttr(attr::nonPortableCluster,
                     UnitAttr::get(kernel->getContext()));
 }

@@ -1,6 +1,6 @@
 // Runs a region on one lane, with its values passed through shared memory.
 
-#include "../KLToDevice/DeviceTarget.h"
+#include "Common/ThreadIndices.h"
 #include "Import.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -19,16 +19,12 @@ static void synchronize(Location loc, OpBuilder &builder,
 /// This warp's part of a buffer with room for a `type` from every warp.
 static Value allocate(Location loc, OpBuilder &builder,
                       gpu::WarpExecuteOnLane0Op op, Type type) {
-  using enum gpu::Dimension;
   ImplicitLocOpBuilder b(loc, builder);
-  constexpr Dims largestBlock = {1024, 1, 1};
+  constexpr Dims largestBlock = {maxThreadsInBlock, 1, 1};
   int64_t warps = llvm::divideCeilSigned(
       volume(getKnownBlock(op->getBlock()).value_or(largestBlock)),
       static_cast<int64_t>(op.getWarpSize()));
-  Int thread = Int::i32(b, 0);
-  for (gpu::Dimension dimension : {z, y, x})
-    thread = (thread * readIndex<gpu::BlockDimOp>(b, dimension)) +
-             readIndex<gpu::ThreadIdOp>(b, dimension);
+  Int thread = getThreadInBlock(b);
 
   auto vector = dyn_cast<VectorType>(type);
   SmallVector<int64_t> shape(vector && vector.getRank() != 0

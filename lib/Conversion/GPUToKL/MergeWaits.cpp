@@ -2,6 +2,7 @@
 // those that a later one makes up for before the host can tell.
 
 #include "Import.h"
+#include "KernelLaunch/Dialect/IR/KernelABI.h"
 #include "KernelLaunch/Dialect/Transforms/DeviceSymbols.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -49,8 +50,7 @@ static bool takesStruct(LaunchOp launch, SymbolTableCollection &symbols) {
   auto kernel = symbols.lookupNearestSymbolFrom<FunctionOpInterface>(
       launch, launch.getKernelAttr());
   return llvm::any_of(llvm::seq(kernel.getNumArguments()), [&](unsigned index) {
-    return kernel.getArgAttr(index, "llvm.byval") ||
-           kernel.getArgAttr(index, "llvm.byref");
+    return getPointee(kernel, index);
   });
 }
 

@@ -1,6 +1,7 @@
 // Upstream's outliner copies each body into a module of its own, and loses a
 // launch's cluster. This one moves all bodies into one module.
 
+#include "Common/LowerToLLVM.h"
 #include "Import.h"
 #include "KernelLaunch/Dialect/Transforms/DeviceSymbols.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -88,9 +89,7 @@ static gpu::GPUFuncOp extractKernel(gpu::LaunchOp op, StringRef name,
            entry.getArguments()))
     replaceAllUsesInRegionWith(old, parameter, body);
 
-  entry.getOperations().splice(entry.end(), body.front().getOperations());
-  kernel.getBlocks().splice(kernel.end(), body.getBlocks(),
-                            std::next(body.begin()), body.end());
+  appendBody(kernel.getBody(), body);
   for (Block &block : kernel)
     if (auto terminator = dyn_cast<gpu::TerminatorOp>(block.back())) {
       b.setInsertionPoint(terminator);

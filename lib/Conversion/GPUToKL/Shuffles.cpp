@@ -1,6 +1,6 @@
 // Upstream's width means "the first N lanes", where ours means segments.
 
-#include "../Common/Int.h"
+#include "Common/Int.h"
 #include "Import.h"
 
 using namespace mlir;

@@ -3,8 +3,9 @@
 #ifndef KERNELLAUNCH_LIB_CONVERSION_KLTODEVICE_DEVICETARGET_H
 #define KERNELLAUNCH_LIB_CONVERSION_KLTODEVICE_DEVICETARGET_H
 
-#include "../Common/LowerToLLVM.h"
-#include "../Common/UpstreamForms.h"
+#include "Common/LaneMath.h"
+#include "Common/LowerToLLVM.h"
+#include "Common/ThreadIndices.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 namespace mlir::kl {
@@ -86,24 +87,6 @@ LogicalResult lowerDevice(gpu::GPUModuleOp module, const DeviceTarget &target,
 /// The chip that a pass option names, or null after an error.
 const Chip *parseChipOfVendor(Operation *module, const std::string &name,
                               Vendor vendor);
-
-/// Null in a function that kernels call.
-inline Kernel getEnclosingKernel(Block *code) {
-  return Kernel::from(
-      code->getParent()->getParentOfType<FunctionOpInterface>());
-}
-
-/// The block size of the kernel that `code` is in, if that is fixed.
-inline std::optional<Dims> getKnownBlock(Block *code) {
-  Kernel kernel = getEnclosingKernel(code);
-  return kernel ? kernel.getKnownBlock() : std::nullopt;
-}
-
-/// `gpu.thread_id` or the like, as an `i32`.
-template <typename IndexOp>
-Int readIndex(ImplicitLocOpBuilder &b, gpu::Dimension dimension) {
-  return Int::fromIndex(b, IndexOp::create(b, dimension).getResult(), 32);
-}
 
 /// Calls a function of a device library, declaring it. `result` may be null.
 Value callFunction(ImplicitLocOpBuilder &b, StringRef name, Type result,

@@ -116,11 +116,7 @@ static LogicalResult replaceAttributions(ImplicitLocOpBuilder &b,
 }
 
 static void moveBody(FunctionOpInterface source, LLVM::LLVMFuncOp lowered) {
-  Region &body = source.getFunctionBody();
-  lowered.front().getOperations().splice(lowered.front().end(),
-                                         body.front().getOperations());
-  lowered.getBlocks().splice(lowered.end(), body.getBlocks(),
-                             std::next(body.begin()), body.end());
+  appendBody(lowered.getBody(), source.getFunctionBody());
   for (Block &block : lowered) {
     Operation *last = &block.back();
     if (last->getNumSuccessors() != 0 ||

@@ -13,44 +13,6 @@
 using namespace mlir;
 using namespace mlir::kl;
 
-const Chip *mlir::kl::parseChipOfVendor(Operation *module,
-                                        const std::string &name,
-                                        Vendor vendor) {
-  FailureOr<Chips> chips = parseChips(name, module->getContext());
-  if (failed(chips))
-    return nullptr;
-  if (chips->front()->vendor == vendor)
-    return chips->front();
-  emitError(module->getLoc())
-      << name << " is not an " << (vendor == Vendor::AMD ? "AMD" : "NVIDIA")
-      << " chip";
-  return nullptr;
-}
-
-Value mlir::kl::callIntrinsic(ImplicitLocOpBuilder &b, const Twine &name,
-                              Type result, ValueRange arguments) {
-  if (!result) {
-    LLVM::CallIntrinsicOp::create(b, b.getStringAttr(name), arguments);
-    return {};
-  }
-  return LLVM::CallIntrinsicOp::create(b, result, b.getStringAttr(name),
-                                       arguments)
-      .getResults();
-}
-
-Value mlir::kl::callFunction(ImplicitLocOpBuilder &b, StringRef name,
-                             Type result, ValueRange arguments) {
-  auto module = b.getBlock()->getParent()->getParentOfType<gpu::GPUModuleOp>();
-  auto type = LLVM::LLVMFunctionType::get(
-      result ? result : b.getType<LLVM::LLVMVoidType>(),
-      llvm::to_vector(arguments.getTypes()));
-  if (!module.lookupSymbol(name)) {
-    auto atTop = OpBuilder::atBlockBegin(module.getBody());
-    LLVM::LLVMFuncOp::create(atTop, b.getLoc(), name, type).setConvergent(true);
-  }
-  return LLVM::CallOp::create(b, type, name, arguments).getResult();
-}
-
 /// Tells the simulator which lanes an op names and which it reads. AMD's
 /// instructions have no mask, so the lowered code cannot.
 static void stateLanes(Operation *op, const DeviceTarget &target,
@@ -113,7 +75,7 @@ static void expandWarpOp(Operation *op, const DeviceTarget &target,
       })
       .Case([&](gpu::SubgroupIdOp) {
         replaceOp(b, op,
-                  (warp.getThreadInBlock() / target.chip.waveSize).toIndex());
+                  (getThreadInBlock(b) / target.chip.waveSize).toIndex());
       })
       .Case([&](gpu::NumSubgroupsOp) {
         replaceOp(b, op, warp.getWarpsInBlock().toIndex());
@@ -271,7 +233,7 @@ static void finishVariable(LLVM::GlobalOp global) {
                                            global.getAlignment().value_or(0)));
   if (global.getAddrSpace() != sharedAddressSpace)
     return;
-  bool isDynamic = getStorage(global.getType()).value_or(Storage()).bytes == 0;
+  bool isDynamic = storageOf(global.getType()).bytes == 0;
   global.setLinkage(isDynamic ? LLVM::Linkage::External
                               : LLVM::Linkage::Internal);
   if (isDynamic) {

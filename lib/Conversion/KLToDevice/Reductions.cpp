@@ -162,7 +162,7 @@ Value WarpBuilder::reduce(gpu::AllReduceOp op) {
       b, MemRefType::get(
              allReduceScratchSlots, op.getType(), AffineMap(),
              b.getAttr<gpu::AddressSpaceAttr>(gpu::AddressSpace::Workgroup)));
-  Int thread = getThreadInBlock();
+  Int thread = getThreadInBlock(b);
   (thread & (waveSize - 1)).equals(0).guard([&] {
     memref::StoreOp::create(b, ofWarp, scratch, (thread / waveSize).toIndex());
   });

@@ -74,22 +74,10 @@ Value WarpBuilder::vote(VoteKind kind, Value predicate, const Lanes &lanes,
   return kind == VoteKind::All ? bits.equals(0) : bits.differsFrom(0);
 }
 
-Int WarpBuilder::getThreadInBlock() {
-  Int thread = readIndex<gpu::ThreadIdOp>(b, gpu::Dimension::z);
-  for (gpu::Dimension dimension : {gpu::Dimension::y, gpu::Dimension::x}) {
-    thread = thread * readIndex<gpu::BlockDimOp>(b, dimension);
-    thread = thread + readIndex<gpu::ThreadIdOp>(b, dimension);
-  }
-  return thread;
-}
-
 Int WarpBuilder::getBlockThreads() {
   if (std::optional<Dims> block = getKnownBlock(b.getBlock()))
     return Int::i32(b, volume(*block));
-  Int threads = readIndex<gpu::BlockDimOp>(b, gpu::Dimension::x);
-  for (gpu::Dimension dimension : {gpu::Dimension::y, gpu::Dimension::z})
-    threads = threads * readIndex<gpu::BlockDimOp>(b, dimension);
-  return threads;
+  return readVolume<gpu::BlockDimOp>(b);
 }
 
 Int WarpBuilder::getWarpsInBlock() {

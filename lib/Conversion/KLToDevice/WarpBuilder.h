@@ -41,7 +41,6 @@ public:
   Value reduce(gpu::SubgroupReduceOp op);
   Value reduce(gpu::AllReduceOp op);
 
-  Int getThreadInBlock();
   Int getBlockThreads();
   Int getWarpsInBlock();
 

@@ -1,6 +1,6 @@
 #include "WordPacking.h"
 
-#include "../Common/Int.h"
+#include "Common/Int.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/TypeUtilities.h"
 

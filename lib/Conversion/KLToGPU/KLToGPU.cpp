@@ -1,5 +1,6 @@
-#include "../Common/Int.h"
-#include "../Common/UpstreamForms.h"
+#include "Common/Int.h"
+#include "Common/LaneMath.h"
+#include "Common/VendorAttributes.h"
 #include "KernelLaunch/Conversion/Passes.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -210,9 +211,10 @@ static LogicalResult exportAttributes(Kernel kernel) {
                         : "nvvm.cluster_dim",
                     toAttribute(b, cluster.getDims()));
   setNVVMBounds(kernel, kernel.getFunction());
-  kernel->setAttr("rocdl.max_flat_work_group_size",
-                  b.getI32IntegerAttr(
-                      kernel.getLaunchBounds().getMaxThreads().value_or(1024)));
+  kernel->setAttr(
+      "rocdl.max_flat_work_group_size",
+      b.getI32IntegerAttr(kernel.getLaunchBounds().getMaxThreads().value_or(
+          maxThreadsInBlock)));
   for (StringRef name : {attr::clusterDims, attr::noCluster, attr::launchBounds,
                          attr::sourceName})
     kernel->removeAttr(name);

@@ -5,7 +5,7 @@
 
 #include "GridBarrier.h"
 
-#include "../KLToDevice/DeviceTarget.h"
+#include "KLToDevice/DeviceTarget.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -42,9 +42,7 @@ void mlir::kl::buildGridBarrier(ImplicitLocOpBuilder &b) {
   gpu::BarrierOp::create(b);
   isFirst<gpu::ThreadIdOp>(b).guard([&] {
     Value counter = getCounter(b);
-    Int blocks = Int::i32(b, 1);
-    for (gpu::Dimension dimension : dimensions)
-      blocks = blocks * readIndex<gpu::GridDimOp>(b, dimension);
+    Int blocks = readVolume<gpu::GridDimOp>(b);
     Int forFirst = blocks.like(topBit + 1) - blocks;
     Int share = isFirst<gpu::BlockIdOp>(b).select(forFirst, blocks.like(1));
     LLVM::FenceOp::create(b, LLVM::AtomicOrdering::release, scope);

@@ -1,5 +1,6 @@
-#include "../KLToDevice/DeviceTarget.h"
+#include "Common/VendorAttributes.h"
 #include "GridBarrier.h"
+#include "KLToDevice/DeviceTarget.h"
 #include "KernelLaunch/Conversion/Passes.h"
 #include "TensorCores.h"
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"

@@ -1,3 +1,4 @@
+#include "Common/VendorAttributes.h"
 #include "KernelLaunch/Conversion/Passes.h"
 #include "LaneMoves.h"
 #include "mlir/Conversion/AMDGPUToROCDL/AMDGPUToROCDL.h"
@@ -18,7 +19,6 @@ namespace mlir::kl {
 using namespace mlir;
 using namespace mlir::kl;
 
-static constexpr unsigned constantAddressSpace = 4;
 static constexpr unsigned privateAddressSpace = 5;
 
 /// Reads a hidden kernel argument of code object version 5 and later. Upstream
@@ -130,7 +130,7 @@ static void passByReference(LLVM::LLVMFuncOp function) {
     function.setArgAttr(index, LLVM::LLVMDialect::getByRefAttrName(), pointee);
     auto alignment = function.getArgAttrOfType<IntegerAttr>(
         index, LLVM::LLVMDialect::getAlignAttrName());
-    Storage storage = getStorage(pointee.getValue()).value_or(Storage());
+    Storage storage = storageOf(pointee.getValue());
     // Without an alignment LLVM cannot drop the copy.
     if (!alignment)
       function.setArgAttr(index, LLVM::LLVMDialect::getAlignAttrName(),

@@ -3,7 +3,7 @@
 #ifndef KERNELLAUNCH_LIB_CONVERSION_KLTOROCDL_LANEMOVES_H
 #define KERNELLAUNCH_LIB_CONVERSION_KLTOROCDL_LANEMOVES_H
 
-#include "../KLToDevice/DeviceTarget.h"
+#include "KLToDevice/DeviceTarget.h"
 
 namespace mlir::kl {
 

@@ -17,10 +17,6 @@ struct Field {
 using Fields = SmallVector<Field, 4>;
 } // namespace
 
-static Storage storageOf(Type type) {
-  return getStorage(type).value_or(Storage());
-}
-
 static void addFields(Fields &fields, Type type, int64_t offset);
 
 static void addElements(Fields &fields, Type element, int64_t count,

@@ -37,9 +37,10 @@ static Config readConfigureOp(HostModule &host, ImplicitLocOpBuilder &b,
           shape.cluster ? lowerDims(*shape.cluster) : IntDims{zero, zero, zero},
       .sharedBytes =
           shape.sharedBytes ? Int::fromIndex(b, shape.sharedBytes, 64) : zero,
-      .flags = Int::i32(b, (shape.cluster ? Config::hasCluster : 0) |
-                               (op.getCooperative() ? Config::cooperative : 0) |
-                               (overlaps ? Config::programmatic : 0)),
+      .flags =
+          Int::i32(b, (shape.cluster ? ConfigFlags::hasCluster : 0) |
+                          (op.getCooperative() ? ConfigFlags::cooperative : 0) |
+                          (overlaps ? ConfigFlags::programmatic : 0)),
       .stream = host.lowerStream(b, op.getStream())};
 }
 

@@ -12,10 +12,6 @@ using IntDims = std::array<Int, 3>;
 
 /// Sizes keep all 64 bits until the launch has checked them.
 struct Config {
-  static constexpr unsigned hasCluster = LoweredConfig::hasCluster;
-  static constexpr unsigned cooperative = LoweredConfig::cooperative;
-  static constexpr unsigned programmatic = LoweredConfig::programmatic;
-
   static Config read(HostModule &host, ImplicitLocOpBuilder &b, Value value);
 
   Int hasAny(unsigned bits) const { return (flags & bits).differsFrom(0); }

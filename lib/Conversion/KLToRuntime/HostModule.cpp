@@ -149,8 +149,8 @@ Value HostModule::lowerStream(ImplicitLocOpBuilder &b, Value stream) const {
   if (target.options.defaultStream == DefaultStream::Legacy)
     return stream ? lower(b, stream) : LLVM::ZeroOp::create(b, pointerType);
   // Not every call has a per-thread twin, but all take this handle.
-  Value perThread =
-      LLVM::IntToPtrOp::create(b, pointerType, Value(Int::i64(b, 2)));
+  Value perThread = LLVM::IntToPtrOp::create(
+      b, pointerType, Value(Int::i64(b, perThreadStream)));
   if (!stream)
     return perThread;
   Value handle = lower(b, stream);

@@ -4,11 +4,12 @@
 #ifndef KERNELLAUNCH_LIB_CONVERSION_KLTORUNTIME_HOSTMODULE_H
 #define KERNELLAUNCH_LIB_CONVERSION_KLTORUNTIME_HOSTMODULE_H
 
-#include "../Common/Int.h"
-#include "../Common/LowerToLLVM.h"
+#include "Common/Int.h"
+#include "Common/LowerToLLVM.h"
 #include "KernelLaunch/Conversion/HostTarget.h"
 #include "KernelLaunch/Dialect/Transforms/DeviceSymbols.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 
 namespace mlir::kl {
 
@@ -102,11 +103,8 @@ private:
 };
 
 /// `base` plus a constant number of bytes.
-Value offsetPointer(ImplicitLocOpBuilder &b, Value base, int64_t bytes);
-
 inline Int getElementBytes(ImplicitLocOpBuilder &b, BaseMemRefType type) {
-  return Int::i64(b,
-                  getStorage(type.getElementType()).value_or(Storage()).bytes);
+  return Int::i64(b, storageOf(type.getElementType()).bytes);
 }
 
 /// Replaces a `kl` op of the host, other than a configuration or a launch.
@@ -117,8 +115,7 @@ void buildCopy(HostModule &host, ImplicitLocOpBuilder &b, MemcpyOp op);
 /// Replaces a `kl.graph`, and leaves the ops of its body to lower.
 LogicalResult lowerGraph(HostModule &host, GraphOp graph);
 
-/// Replaces an `nvgpu.tma.create.descriptor`.
-LogicalResult lowerTensorMap(HostModule &host, Operation *op);
+LogicalResult lowerTensorMap(HostModule &host, nvgpu::TmaCreateDescriptorOp op);
 
 /// The host variable by which the runtime knows a device variable.
 Value getShadow(HostModule &host, ImplicitLocOpBuilder &b, Operation *variable);

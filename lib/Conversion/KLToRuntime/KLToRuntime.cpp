@@ -1,4 +1,3 @@
-#include "../Common/UpstreamForms.h"
 #include "KernelLaunch/Conversion/Passes.h"
 #include "Launch.h"
 #include "mlir/Conversion/GPUCommon/GPUCommonPass.h"
@@ -66,10 +65,6 @@ static LogicalResult verifyStubFitsType(HostModule &host, KernelRefOp op) {
   return success();
 }
 
-static bool makesTensorMap(Operation *op) {
-  return op->getName().getStringRef() == "nvgpu.tma.create.descriptor";
-}
-
 static LogicalResult lowerOp(HostModule &host, Operation *op) {
   if (failed(verifyLowerable(op, host)))
     return failure();
@@ -78,8 +73,8 @@ static LogicalResult lowerOp(HostModule &host, Operation *op) {
     return failure();
   if (auto launch = dyn_cast<LaunchOp>(op))
     return lowerLaunch(host, launch);
-  if (makesTensorMap(op))
-    return lowerTensorMap(host, op);
+  if (auto creation = dyn_cast<nvgpu::TmaCreateDescriptorOp>(op))
+    return lowerTensorMap(host, creation);
   if (auto configure = dyn_cast<ConfigureOp>(op)) {
     lowerConfigure(host, configure);
   } else if (auto check = dyn_cast<cf::AssertOp>(op)) {
@@ -115,7 +110,7 @@ static LogicalResult lowerKLOps(HostModule &host) {
           if (isa<ConfigureOp, KernelRefOp>(op))
             descriptions.push_back(op);
           else if (op->hasTrait<RunsOnHost>() || isa<cf::AssertOp>(op) ||
-                   makesTensorMap(op))
+                   isa<nvgpu::TmaCreateDescriptorOp>(op))
             ops.push_back(op);
           else if (isa_and_present<KLDialect, gpu::GPUDialect>(
                        op->getDialect()))
@@ -186,10 +181,6 @@ static void returnZeroFromMain(ModuleOp module) {
   });
 }
 
-void mlir::kl::insertHostDialects(DialectRegistry &registry) {
-  insertCommonDialects(registry);
-}
-
 LogicalResult mlir::kl::lowerHost(ModuleOp module, const HostTarget &target) {
   MLIRContext *context = module.getContext();
   LLVMTypeConverter converter(context);
@@ -241,7 +232,7 @@ struct KLToRuntime : kl::impl::ConvertKLToRuntimePassBase<KLToRuntime> {
   KLToRuntime(const KLToRuntime &other) : Base(other) {}
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    insertHostDialects(registry);
+    insertCommonDialects(registry);
   }
 
   void runOnOperation() override {

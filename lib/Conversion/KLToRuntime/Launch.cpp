@@ -125,9 +125,10 @@ private:
         refuseIf(getRank(host.lower(b, argument)).isAbove(maxPassedRank),
                  Status::InvalidValue);
     if (kernel && kernel.forbidsCluster())
-      refuseIf(config.hasAny(Config::hasCluster), Status::InvalidClusterSize);
+      refuseIf(config.hasAny(ConfigFlags::hasCluster),
+               Status::InvalidClusterSize);
     // Only a configuration from another object can ask for what ours cannot do.
-    if (unsigned lacking = ~getSupportedFlags() & 7)
+    if (unsigned lacking = ~getSupportedFlags() & ConfigFlags::all)
       refuseIf(config.hasAny(lacking), Status::InvalidValue);
     return status;
   }
@@ -139,8 +140,9 @@ private:
     // Runtimes as old as the chips without clusters may lack the extended call.
     bool isExtended = target.chips.back()->has(Feature::Clusters) &&
                       !target.findNewerSDKFor("LaunchKernelExC");
-    return Config::cooperative |
-           (isExtended ? Config::hasCluster | Config::programmatic : 0);
+    return ConfigFlags::cooperative |
+           (isExtended ? ConfigFlags::hasCluster | ConfigFlags::programmatic
+                       : 0);
   }
 
   Int getRank(Value unranked) {
@@ -154,7 +156,7 @@ private:
     Value descriptor =
         UnrankedMemRefDescriptor(unranked).memRefDescPtr(b, b.getLoc());
     LLVM::MemcpyOp::create(b, offsetPointer(b, slot, 8), descriptor,
-                           ((rank * 2) + 3) * 8, false);
+                           countDescriptorWords(rank) * 8, false);
   }
 
   Value getValue(const KernelParameter &parameter, Value lowered) {
@@ -208,10 +210,10 @@ private:
     std::optional<Dims> fixed = kernel ? kernel.getClusterDims() : std::nullopt;
     if (!fixed)
       return;
-    Int isGiven = config.hasAny(Config::hasCluster);
+    Int isGiven = config.hasAny(ConfigFlags::hasCluster);
     for (auto [size, own] : llvm::zip_equal(config.cluster, *fixed))
       size = isGiven.select(size, size.like(own));
-    config.flags = config.flags | Config::hasCluster;
+    config.flags = config.flags | ConfigFlags::hasCluster;
   }
 
   /// Makes the one runtime call that suits the configuration.
@@ -219,7 +221,7 @@ private:
     ArgumentArea area(host, b, parameters);
     Value array = area.fill(storeParameters(area));
     unsigned supported = getSupportedFlags();
-    if (supported & Config::hasCluster)
+    if (supported & ConfigFlags::hasCluster)
       applyKernelCluster();
     auto callBasic = [&](bool isCooperative) {
       return callLaunchKernel(host, b, isCooperative, key,
@@ -234,9 +236,9 @@ private:
       return host.call(b, "kl.launch_extended", b.getI32Type(), operands);
     };
     Type i32 = b.getI32Type();
-    return config.hasAny(supported & ~Config::cooperative)
+    return config.hasAny(supported & ~ConfigFlags::cooperative)
         .branch(i32, callExtended, [&] {
-          return config.hasAny(supported & Config::cooperative)
+          return config.hasAny(supported & ConfigFlags::cooperative)
               .branch(
                   i32, [&] { return callBasic(true); },
                   [&] { return callBasic(false); });

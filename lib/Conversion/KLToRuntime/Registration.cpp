@@ -37,7 +37,6 @@ Value mlir::kl::getShadow(HostModule &host, ImplicitLocOpBuilder &b,
 }
 
 static bool isInConstantMemory(Operation *variable) {
-  constexpr int constantAddressSpace = 4;
   if (auto global = dyn_cast<LLVM::GlobalOp>(variable))
     return global.getAddrSpace() == constantAddressSpace;
   auto space = dyn_cast_if_present<IntegerAttr>(
@@ -213,8 +212,7 @@ static void buildCleanup(HostModule &host) {
 void mlir::kl::buildRegistration(HostModule &host) {
   if (!host.cleanups.empty())
     buildCleanup(host);
-  auto modules = llvm::filter_to_vector(host.module.getOps<gpu::GPUModuleOp>(),
-                                        needsImage);
+  auto modules = getShards(host.module);
   if (modules.empty() || host.target.options.hostOnly)
     return defineExports(host, modules);
   Routine start(host, "kl.register");

@@ -2,6 +2,8 @@
 
 #include "Launch.h"
 
+#include "KernelLaunch/Dialect/IR/CNames.h"
+
 using namespace mlir;
 using namespace mlir::kl;
 

@@ -45,8 +45,8 @@ static MemRefDescriptor loadTensor(HostModule &host, ImplicitLocOpBuilder &b,
                            unranked.memRefDescPtr(b, b.getLoc())));
 }
 
-LogicalResult mlir::kl::lowerTensorMap(HostModule &host, Operation *generic) {
-  auto op = cast<nvgpu::TmaCreateDescriptorOp>(generic);
+LogicalResult mlir::kl::lowerTensorMap(HostModule &host,
+                                       nvgpu::TmaCreateDescriptorOp op) {
   if (host.target.isHIP())
     return op.emitOpError() << "is for NVIDIA chips, but the target is "
                             << nameOf(*host.target.chips.front());

@@ -1,11 +1,8 @@
 #include "KernelLaunch/Dialect/IR/Kernel.h"
 
 #include "EmptyAttributes.h"
-#include "KernelLaunch/Dialect/IR/KernelABI.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 using namespace mlir::kl;
@@ -61,13 +58,10 @@ std::optional<Dims> Kernel::getKnownGrid() const {
   return getDims({"known_grid_size", "gpu.known_grid_size"});
 }
 
-static constexpr StringRef upstreamClusterNames[] = {
-    "known_cluster_size", "gpu.known_cluster_size", "nvvm.cluster_dim"};
-
 std::optional<Dims> Kernel::getClusterDims() const {
   if (auto dims = function->getAttrOfType<ClusterDimsAttr>(attr::clusterDims))
     return dims.getDims();
-  return getDims(upstreamClusterNames);
+  return getDims(attr::upstreamClusterDims);
 }
 
 bool Kernel::forbidsCluster() const {
@@ -139,29 +133,6 @@ StringAttr mlir::kl::getExportName(Operation *symbol) {
   return dyn_cast_if_present<StringAttr>(value);
 }
 
-bool mlir::kl::canDeclareInC(StringRef name) {
-  static constexpr StringLiteral reserved =
-      "alignas alignof and and_eq asm auto bitand bitor bool break case catch "
-      "char class co_await co_return co_yield compl concept const const_cast "
-      "consteval constexpr constinit continue decltype default delete do "
-      "double dynamic_cast else enum explicit export extern false float for "
-      "friend goto if inline int kl_on_error long main mutable namespace new "
-      "noexcept not not_eq nullptr operator or or_eq private protected public "
-      "register reinterpret_cast requires restrict return short signed sizeof "
-      "static static_assert static_cast struct switch template this "
-      "thread_local throw true try typedef typeid typename typeof union "
-      "unsigned using virtual void volatile while xor xor_eq";
-  // The types of <stdint.h>, and those that the header makes for arguments.
-  bool isType = name.ends_with("_t") &&
-                (name.starts_with("int") || name.starts_with("uint") ||
-                 name.contains("_arg"));
-  return !isType && !llvm::is_contained(llvm::split(reserved, ' '), name) &&
-         !name.empty() && !llvm::isDigit(name.front()) &&
-         llvm::all_of(name, [](char letter) {
-           return llvm::isAlnum(letter) || letter == '_';
-         });
-}
-
 LogicalResult mlir::kl::verifyReturnsNothing(Kernel kernel) {
   if (kernel.getFunction().getNumResults() == 0)
     return success();
@@ -173,88 +144,4 @@ LogicalResult mlir::kl::reportDirectCall(Operation *call, Kernel kernel) {
   return kernel.noteOn(
       call->emitError("a kernel cannot be called without a configuration; "
                       "launch it from the host with kl.launch"));
-}
-
-/// Checks the attributes that say what clusters a kernel runs in.
-static LogicalResult verifyClusterAttributes(Kernel kernel) {
-  std::optional<Dims> dims = kernel.getClusterDims();
-  bool bounded = kernel.getLaunchBounds().getMaxClusterBlocks().has_value();
-  if (kernel.forbidsCluster() &&
-      (dims || bounded || kernel.allowsNonPortableCluster()))
-    return kernel->emitError()
-           << attr::noCluster
-           << " contradicts the kernel's other cluster attributes";
-  if (dims && bounded)
-    return kernel->emitError("a kernel cannot have both cluster dims and "
-                             "max_cluster_blocks; drop one of them");
-  for (StringRef name : upstreamClusterNames) {
-    auto other = kernel->getAttrOfType<DenseI32ArrayAttr>(name);
-    if (dims && other && other.size() == 3 &&
-        !llvm::equal(*dims, other.asArrayRef()))
-      return kernel->emitError() << "the kernel's cluster of "
-                                 << toString(*dims) << " contradicts " << name;
-  }
-  return success();
-}
-
-static LogicalResult verifyExport(Operation *op) {
-  Kernel kernel = Kernel::from(op);
-  if (kernel ? kernel.isExternal() : !getVariableStorage(op))
-    return op->emitError() << attr::exported
-                           << " applies only to a kernel with a body, or to a "
-                              "writable variable in a gpu.module";
-  if (StringAttr name = getExportName(op); !canDeclareInC(name))
-    return op->emitError() << name
-                           << " is not a name that C can use; give one as "
-                           << attr::exported << " = \"name\"";
-  return success();
-}
-
-LogicalResult mlir::kl::verifyKernelAttribute(Operation *op,
-                                              NamedAttribute attribute) {
-  StringRef name = attribute.getName();
-  Attribute value = attribute.getValue();
-  using Rule = std::pair<bool, StringRef>;
-  auto [matches, expected] =
-      llvm::StringSwitch<Rule>(name)
-          .Case(attr::clusterDims,
-                {isa<ClusterDimsAttr>(value), "#kl.cluster_dims<...>"})
-          .Case(attr::launchBounds,
-                {isa<LaunchBoundsAttr>(value), "#kl.launch_bounds<...>"})
-          .Case(attr::amdgpu, {isa<AMDGPUAttr>(value), "#kl.amdgpu<...>"})
-          .Case(attr::exported,
-                {isa<UnitAttr, StringAttr>(value), "a string or no value"})
-          .Cases({attr::noCluster, attr::nonPortableCluster, attr::visible,
-                  attr::mergedWaits},
-                 {isa<UnitAttr>(value), "no value"})
-          .Case(attr::objects,
-                {isa<gpu::GPUModuleOp>(op) && isa<ArrayAttr>(value) &&
-                     llvm::all_of(cast<ArrayAttr>(value),
-                                  llvm::IsaPred<gpu::ObjectAttr>),
-                 "a list of #gpu.object, on a gpu.module"})
-          .Case(attr::sourceName, {isa<StringAttr>(value), "a string"})
-          .Case(attr::sourceType,
-                {isa<TypeAttr>(value) &&
-                     isa<FunctionType>(cast<TypeAttr>(value).getValue()),
-                 "a function type"})
-          .Default({false, ""});
-  if (expected.empty())
-    return op->emitError() << "unknown attribute '" << name << "'";
-  if (!matches)
-    return op->emitError() << name << " takes " << expected << ", got "
-                           << value;
-  if (llvm::is_contained({attr::visible, attr::objects, attr::mergedWaits},
-                         name))
-    return success();
-  // MLIR has yet to verify the op itself.
-  if (failed(op->getName().verifyInvariants(op)))
-    return failure();
-  if (name == attr::exported)
-    return verifyExport(op);
-  if (name == attr::sourceName && isa<LaunchOp>(op))
-    return success();
-  Kernel kernel = Kernel::from(op);
-  if (!kernel)
-    return op->emitError() << name << " applies only to a kernel";
-  return verifyClusterAttributes(kernel);
 }

@@ -1,125 +1,11 @@
 #include "KernelLaunch/Dialect/IR/KernelABI.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace mlir::kl;
 using enum KernelParameter::Source;
-
-//===----------------------------------------------------------------------===//
-// Storage
-//===----------------------------------------------------------------------===//
-
-/// Sizes saturate here, far above every limit, so that sums cannot overflow.
-static constexpr uint64_t hugeBytes = uint64_t(1) << 48;
-
-int64_t Storage::append(Storage field) {
-  auto offset = static_cast<int64_t>(llvm::alignTo(bytes, field.alignment));
-  bytes = std::min<int64_t>(offset + field.bytes, hugeBytes);
-  alignment = std::max(alignment, field.alignment);
-  return offset;
-}
-
-static int64_t multiplySizes(uint64_t size, uint64_t count) {
-  return static_cast<int64_t>(
-      std::min(llvm::SaturatingMultiply(size, count), hugeBytes));
-}
-
-std::optional<Storage> mlir::kl::repeat(std::optional<Storage> element,
-                                        ArrayRef<int64_t> counts) {
-  for (int64_t count : counts)
-    if (element)
-      element->bytes = multiplySizes(element->bytes, count);
-  return element;
-}
-
-static int64_t getScalarBits(Type type) {
-  return type.isIntOrFloat() ? type.getIntOrFloatBitWidth() : 64;
-}
-
-static Storage selfAligned(int64_t bits) {
-  auto bytes =
-      static_cast<int64_t>(llvm::PowerOf2Ceil(llvm::divideCeil(bits, 8)));
-  return {.bytes = bytes, .alignment = std::max<int64_t>(bytes, 1)};
-}
-
-static std::optional<Storage> getStructStorage(LLVM::LLVMStructType type) {
-  if (type.isOpaque())
-    return std::nullopt;
-  Storage whole;
-  for (Type fieldType : type.getBody()) {
-    std::optional<Storage> field = getStorage(fieldType);
-    if (!field)
-      return std::nullopt;
-    whole.append({field->bytes, type.isPacked() ? 1 : field->alignment});
-  }
-  whole.append({.bytes = 0, .alignment = whole.alignment});
-  return whole;
-}
-
-std::optional<Storage> mlir::kl::getStorage(Type type) {
-  using Result = std::optional<Storage>;
-  return TypeSwitch<Type, Result>(type)
-      .Case<IntegerType, FloatType, IndexType, LLVM::LLVMPointerType,
-            KernelType, StreamType, EventType>([](Type scalar) -> Result {
-        int64_t bits = getScalarBits(scalar);
-        if (bits <= 128)
-          return selfAligned(bits);
-        return repeat(selfAligned(128), llvm::divideCeilSigned(bits, 128));
-      })
-      .Case([](ComplexType complex) {
-        return repeat(getStorage(complex.getElementType()), 2);
-      })
-      .Case([](VectorType vector) -> Result {
-        if (vector.isScalable())
-          return std::nullopt;
-        ArrayRef<int64_t> shape = vector.getShape();
-        int64_t bits = getScalarBits(vector.getElementType());
-        if (shape.empty())
-          return selfAligned(bits);
-        return repeat(selfAligned(multiplySizes(bits, shape.back())),
-                      shape.drop_back());
-      })
-      .Case([](MemRefType memref) -> Result {
-        // As an element of another memref: its descriptor.
-        return repeat(selfAligned(64), 3 + 2 * memref.getRank());
-      })
-      .Case([](LLVM::LLVMArrayType array) {
-        return repeat(getStorage(array.getElementType()),
-                      static_cast<int64_t>(array.getNumElements()));
-      })
-      .Case(getStructStorage)
-      .Default(std::nullopt);
-}
-
-bool mlir::kl::isExternalVariable(Operation *symbol) {
-  if (auto global = dyn_cast<memref::GlobalOp>(symbol))
-    return global.isExternal() && global.isPublic();
-  auto global = dyn_cast<LLVM::GlobalOp>(symbol);
-  return global && global.getLinkage() == LLVM::Linkage::External &&
-         !global.getValueOrNull() && !global.getInitializerBlock();
-}
-
-std::optional<Storage> mlir::kl::getVariableStorage(Operation *symbol) {
-  if (!isa_and_present<gpu::GPUModuleOp>(symbol->getParentOp()))
-    return std::nullopt;
-  if (auto global = dyn_cast<memref::GlobalOp>(symbol);
-      global && !global.getConstant() && !isSharedMemory(global.getType()))
-    return repeat(getStorage(global.getType().getElementType()),
-                  global.getType().getShape());
-  if (auto global = dyn_cast<LLVM::GlobalOp>(symbol);
-      global && !global.getConstant() &&
-      global.getAddrSpace() != sharedAddressSpace)
-    return getStorage(global.getType());
-  return std::nullopt;
-}
-
-//===----------------------------------------------------------------------===//
-// Parameters
-//===----------------------------------------------------------------------===//
 
 bool mlir::kl::isTensorMap(Type type) {
   return isa<nvgpu::TensorMapDescriptorType>(type);
@@ -128,9 +14,9 @@ bool mlir::kl::isTensorMap(Type type) {
 Type mlir::kl::getPassedRecord(Type type) {
   if (!isTensorMap(type) && !isa<UnrankedMemRefType>(type))
     return {};
-  return LLVM::LLVMArrayType::get(IntegerType::get(type.getContext(), 64),
-                                  isTensorMap(type) ? 16
-                                                    : 4 + (2 * maxPassedRank));
+  return LLVM::LLVMArrayType::get(
+      IntegerType::get(type.getContext(), 64),
+      isTensorMap(type) ? 16 : 1 + countDescriptorWords(maxPassedRank));
 }
 
 /// As C would pass it: the pointer, then only what the type leaves open.
@@ -186,6 +72,15 @@ static LogicalResult verifyMemRefArgument(BaseMemRefType type,
   return success();
 }
 
+Type mlir::kl::getPointee(FunctionOpInterface function, unsigned index) {
+  if (isa<LLVM::LLVMPointerType>(function.getArgumentTypes()[index]))
+    for (StringRef name : {LLVM::LLVMDialect::getByValAttrName(),
+                           LLVM::LLVMDialect::getByRefAttrName()})
+      if (auto pointee = function.getArgAttrOfType<TypeAttr>(index, name))
+        return pointee.getValue();
+  return {};
+}
+
 /// The parameter `index` of `function`, which passes one whole argument. The
 /// function is null if only its type is known.
 static FailureOr<KernelParameter>
@@ -195,13 +90,11 @@ getWholeParameter(FunctionOpInterface function, unsigned index, Type type,
     return function ? function.getArgAttr(index, name) : Attribute();
   };
   KernelParameter parameter = {Argument, argument};
-  for (StringRef name : {LLVM::LLVMDialect::getByValAttrName(),
-                         LLVM::LLVMDialect::getByRefAttrName()})
-    if (auto pointee = dyn_cast_if_present<TypeAttr>(getAttribute(name));
-        pointee && isa<LLVM::LLVMPointerType>(type)) {
-      parameter.source = Pointee;
-      type = pointee.getValue();
-    }
+  if (Type pointee = function ? getPointee(function, index) : Type();
+      pointee && isa<LLVM::LLVMPointerType>(type)) {
+    parameter.source = Pointee;
+    type = pointee;
+  }
   Type record = getPassedRecord(type);
   std::optional<Storage> storage = getStorage(record ? record : type);
   if (!storage || storage->bytes == 0 || isa<KLDialect>(type.getDialect()))
@@ -273,7 +166,7 @@ static FailureOr<KernelParameters> matchUpstreamLayout(Kernel kernel,
   bool hasStaticMemRefs = true;
   for (Type type : arguments) {
     auto memref = dyn_cast<MemRefType>(type);
-    unpacked += memref ? 3 + 2 * memref.getRank() : 1;
+    unpacked += memref ? countDescriptorWords(memref.getRank()) : 1;
     hasStaticMemRefs &= !memref || memref.hasStaticShape();
   }
   bool isBare = hasStaticMemRefs && expected.size() == arguments.size();
@@ -290,7 +183,7 @@ static FailureOr<KernelParameters> matchUpstreamLayout(Kernel kernel,
                                              : parameter.getPassedType();
     // Upstream's `index-bitwidth=32`.
     if (given.isIndex() && type.isInteger(32))
-      parameter.storage = selfAligned(32);
+      parameter.storage = storageOf(type);
     else if (!lowersTo(given, type))
       return emitError() << "passes " << given << " for argument "
                          << parameter.argument << ", but the kernel takes "

@@ -2,6 +2,7 @@
 
 #include "Checks.h"
 #include "mlir/Dialect/LLVMIR/NVVMRequiresSMTraits.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -66,9 +67,9 @@ static LogicalResult checkBounds(Kernel kernel, const Chip &chip) {
         check("num_vgpr", tuning.getNumVgpr(), chip.maxRegisters) &&
         check("num_sgpr", tuning.getNumSgpr(), chip.maxScalarRegisters) &&
         check("min_waves_per_eu", tuning.getMinWavesPerEu(),
-              chip.maxWavesPerUnit) &&
+              chip.multiprocessor.warpsPerUnit) &&
         check("max_waves_per_eu", tuning.getMaxWavesPerEu(),
-              chip.maxWavesPerUnit));
+              chip.multiprocessor.warpsPerUnit));
   if (kernel->hasAttr("nvvm.maxntid") && kernel->hasAttr("nvvm.reqntid"))
     return kernel->emitError("a kernel cannot have both nvvm.maxntid and "
                              "nvvm.reqntid; drop one of them");
@@ -192,7 +193,7 @@ static LogicalResult checkVendorOp(Operation *op, const Chip &chip) {
   if (chip.vendor == Vendor::NVIDIA ? isAMD : isNVIDIA)
     return op->emitOpError() << "is for " << (isAMD ? "AMD" : "NVIDIA")
                              << " chips, but the target is " << nameOf(chip);
-  if (op->getName().getStringRef() == "nvgpu.tma.create.descriptor")
+  if (isa<nvgpu::TmaCreateDescriptorOp>(op))
     return verifyRunsOnHost(op);
   auto limited = isNVIDIA ? dyn_cast<NVVM::RequiresSMInterface>(op) : nullptr;
   if (!limited)

@@ -7,7 +7,8 @@ using namespace mlir::kl;
 
 static constexpr StringLiteral axes[] = {"x", "y", "z"};
 
-int64_t mlir::kl::getMinimumVolume(const KnownDims &dims) {
+/// The least that the product of `dims` can be.
+static int64_t getMinimumVolume(const KnownDims &dims) {
   uint64_t product = 1;
   for (std::optional<int64_t> size : dims)
     product = llvm::SaturatingMultiply<uint64_t>(product, size.value_or(1));

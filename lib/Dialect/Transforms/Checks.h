@@ -13,9 +13,6 @@ using KnownDims = std::array<std::optional<int64_t>, 3>;
 
 inline KnownDims known(const Dims &dims) { return {dims[0], dims[1], dims[2]}; }
 
-/// The least that the product of `dims` can be.
-int64_t getMinimumVolume(const KnownDims &dims);
-
 LogicalResult checkBlock(const KnownDims &block, const Chip &chip,
                          ErrorEmitter emitError);
 /// Checks a block's size against what `kernel` allows.

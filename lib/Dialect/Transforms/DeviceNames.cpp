@@ -1,6 +1,8 @@
 #include "DeviceNames.h"
 
+#include "KernelLaunch/Dialect/IR/CNames.h"
 #include "KernelLaunch/Dialect/Transforms/DeviceSymbols.h"
+#include "KernelLaunch/Target/RuntimeAPI.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -13,20 +15,11 @@ bool mlir::kl::isExternalFunction(Operation *symbol) {
   return function && function.isExternal();
 }
 
-/// PTX has the narrowest rules: a C identifier, and not a lone underscore.
-std::string mlir::kl::toIdentifier(StringRef name) {
-  std::string identifier = name.str();
-  for (char &letter : identifier)
-    if (!llvm::isAlnum(letter))
-      letter = '_';
-  if (identifier.empty() || identifier == "_" || llvm::isDigit(identifier[0]))
-    identifier.insert(0, "k_");
-  return identifier;
-}
-
 namespace {
 class NamePool {
 public:
+  NamePool() { taken.insert_range(driverFunctions); }
+
   /// Takes `name` if it is free.
   bool claim(StringRef name) { return taken.insert(name).second; }
 
@@ -39,10 +32,8 @@ public:
   }
 
 private:
-  // Words that ptxas reads as its own, and functions that lowering calls.
-  llvm::StringSet<> taken = {"WARP_SZ",     "function_name", "inlined_at",
-                             "vprintf",     "malloc",        "free",
-                             "__assertfail"};
+  // Words that ptxas reads as its own.
+  llvm::StringSet<> taken = {"WARP_SZ", "function_name", "inlined_at"};
   llvm::StringMap<unsigned> lastSuffix;
 };
 } // namespace

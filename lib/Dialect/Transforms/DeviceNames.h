@@ -5,9 +5,6 @@
 
 namespace mlir::kl {
 
-/// The nearest name that C and every assembler accept.
-std::string toIdentifier(StringRef name);
-
 /// Whether `symbol` is a function that is defined outside the input.
 bool isExternalFunction(Operation *symbol);
 

@@ -66,8 +66,7 @@ void mlir::kl::forEachSymbolRef(Operation *op,
 
 int64_t mlir::kl::getVariableAlignment(Type elementType, uint64_t requested) {
   return std::max<int64_t>(
-      {16, static_cast<int64_t>(requested),
-       getStorage(elementType).value_or(Storage()).alignment});
+      {16, static_cast<int64_t>(requested), storageOf(elementType).alignment});
 }
 
 /// The bytes of an array, and the most padding that can come before it.

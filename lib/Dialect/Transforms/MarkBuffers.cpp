@@ -107,9 +107,7 @@ static bool isAlone(unsigned index, const Footprint &footprint,
 }
 
 static bool startsAllocation(Value buffer) {
-  while (auto cast = buffer.getDefiningOp<memref::CastOp>())
-    buffer = cast.getSource();
-  return buffer.getDefiningOp<AllocOp>() != nullptr;
+  return skipCasts(buffer).getDefiningOp<AllocOp>() != nullptr;
 }
 
 void mlir::kl::markBuffers(gpu::GPUFuncOp kernel, ArrayRef<LaunchOp> launches) {

@@ -15,7 +15,7 @@ static StringRef getNearestChip(StringRef name) {
 FailureOr<Chips> mlir::kl::parseChips(ArrayRef<std::string> names,
                                       MLIRContext *context) {
   if (names.empty())
-    return Chips{findChip("sm_90")};
+    return Chips{getDefaultChip()};
   auto emitError = [&] { return mlir::emitError(UnknownLoc::get(context)); };
   Chips chips;
   for (const std::string &name : names) {

@@ -1,9 +1,8 @@
 #include "DeviceNames.h"
+#include "KernelLaunch/Dialect/IR/CNames.h"
 #include "KernelLaunch/Dialect/Transforms/DeviceSymbols.h"
 #include "KernelLaunch/Dialect/Transforms/Passes.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/Demangle/Demangle.h"
 
 namespace mlir::kl {
 #define GEN_PASS_DEF_KLRESOLVEEXPORTSPASS
@@ -12,35 +11,6 @@ namespace mlir::kl {
 
 using namespace mlir;
 using namespace mlir::kl;
-
-/// The unqualified name of a mangled function. Empty for any other name.
-static std::string getBaseName(const std::string &mangled) {
-  llvm::ItaniumPartialDemangler demangler;
-  if (!StringRef(mangled).starts_with("_Z") ||
-      demangler.partialDemangle(mangled.c_str()))
-    return {};
-  std::unique_ptr<char, decltype(&std::free)> name(
-      demangler.getFunctionBaseName(nullptr, nullptr), std::free);
-  return name ? name.get() : "";
-}
-
-std::string mlir::kl::getClangStubName(StringRef name) {
-  auto encode = [](const std::string &word) {
-    return std::to_string(word.size()) + word;
-  };
-  std::string base = getBaseName(name.str());
-  std::string stub = "__device_stub__" + base;
-  // The word may also be a namespace's name or a type's, so try each place.
-  for (size_t place = name.find(encode(base));
-       !base.empty() && place != StringRef::npos;
-       place = name.find(encode(base), place + 1)) {
-    std::string candidate =
-        name.str().replace(place, encode(base).size(), encode(stub));
-    if (getBaseName(candidate) == stub)
-      return candidate;
-  }
-  return ("__device_stub__" + name).str();
-}
 
 namespace {
 /// The names in the object's symbol table.
@@ -69,26 +39,6 @@ private:
   llvm::StringMap<Operation *> owners;
 };
 } // namespace
-
-/// A stub named `memset` or `exp` would take the C library's place in the whole
-/// program.
-static bool belongsToC(StringRef name) {
-  static const llvm::TargetLibraryInfoImpl library(
-      llvm::Triple("x86_64-linux-gnu"));
-  // Those that LLVM's table lacks and that runtimes call.
-  static constexpr StringLiteral system =
-      "accept bind clock close connect dlclose dlerror dlmopen dlopen dlsym "
-      "dlvsym dup fchmod fcntl ftruncate getcwd getegid geteuid gethostname "
-      "getpid getuid index ioctl kill link listen lseek madvise mkfifo mmap "
-      "mprotect munmap nanosleep nftw pause pipe poll raise rand random "
-      "readdir recv recvmsg select send sendmsg setenv setsockopt shmat shmctl "
-      "shmdt shmget shutdown signal sleep socket socketpair sync syscall "
-      "sysconf sysinfo time usleep wait";
-  llvm::LibFunc function = llvm::NotLibFunc;
-  return !canDeclareInC(name) ||
-         llvm::is_contained(llvm::split(system, ' '), name) ||
-         library.getLibFunc(name, function);
-}
 
 static bool isExternalKernel(Operation *symbol) {
   Kernel kernel = Kernel::from(symbol);

@@ -95,9 +95,7 @@ static MemRefType getExactType(Value buffer) {
   auto type = dyn_cast<MemRefType>(buffer.getType());
   if (!type || type.hasStaticShape() || !type.getLayout().isIdentity())
     return {};
-  while (auto cast = buffer.getDefiningOp<memref::CastOp>())
-    buffer = cast.getSource();
-  auto source = dyn_cast<MemRefType>(buffer.getType());
+  auto source = dyn_cast<MemRefType>(skipCasts(buffer).getType());
   if (!source || source.getRank() != type.getRank())
     return {};
   SmallVector<int64_t> shape(type.getShape());

@@ -72,7 +72,10 @@ Status getKernel(const void **kernel, const void *key);
 Status getFunctionAttributes(size_t *staticSharedBytes, const void *key);
 Status setFunctionAttribute(const void *key, int attribute, int value);
 
-// Devices: Registry.cpp
+/// That of the image which was registered last.
+const Chip &getCurrentChip();
+
+// DeviceCalls.cpp
 
 Status getDeviceCount(int *count);
 Status getDevice(int *number);

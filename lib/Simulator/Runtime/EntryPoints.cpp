@@ -83,9 +83,10 @@ template <auto Launcher>
 static Status perThread(const void *key, Dim3 grid, Dim3 block,
                         void **arguments, size_t sharedBytes,
                         StreamHandle *stream) {
-  return Launcher(key, grid, block, arguments, sharedBytes,
-                  stream ? stream
-                         : std::bit_cast<StreamHandle *>(uintptr_t(2)));
+  return Launcher(
+      key, grid, block, arguments, sharedBytes,
+      stream ? stream
+             : std::bit_cast<StreamHandle *>(mlir::kl::perThreadStream));
 }
 
 template <auto Launcher>
@@ -118,7 +119,7 @@ static int takeLastError() {
 
 static std::string show(std::integral auto number) { return concat(number); }
 static std::string show(Dim3 dims) {
-  return concat('(', dims.x, ", ", dims.y, ", ", dims.z, ')');
+  return describe(Dims{dims.x, dims.y, dims.z});
 }
 static std::string show(StreamHandle *stream) { return describeStream(stream); }
 static std::string show(Event *event) { return describeEvent(event); }
@@ -154,6 +155,7 @@ static Status trace(const char *name, Status (*function)(Arguments...),
   std::string detail;
   HostThread::get().traceDetail = &detail;
   Status status = function(arguments...);
+  HostThread::get().traceDetail = nullptr;
   if (status != Status::Success)
     outputs = concat("error ", static_cast<int>(status), ": ",
                      describeStatus(status));

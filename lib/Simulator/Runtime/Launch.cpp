@@ -2,6 +2,8 @@
 
 #include "Launch.h"
 
+#include "KernelLaunch/Target/Occupancy.h"
+
 #include "KernelChecker.h"
 #include "Workers.h"
 
@@ -67,13 +69,10 @@ static Status validateCluster(Launch &launch, const OptIns &optIns) {
 }
 
 int64_t klsim::getResidentBlocks(const Launch &launch) {
-  constexpr int64_t mostBlocks = 32;
-  const Chip &chip = *launch.chip;
   auto shared = static_cast<int64_t>(launch.kernel->staticSharedBytes +
                                      launch.dynamicSharedBytes);
-  int64_t warps = (volume(launch.block) + chip.waveSize - 1) / chip.waveSize;
-  return std::min({mostBlocks, chip.residentThreads / (warps * chip.waveSize),
-                   chip.maxSharedBytes / std::max<int64_t>(shared, 1)});
+  return countResidentBlocks(*launch.chip, {.sharedBytes = shared},
+                             volume(launch.block));
 }
 
 static bool canBeResident(const Launch &launch) {

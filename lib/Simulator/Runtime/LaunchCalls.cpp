@@ -70,13 +70,10 @@ static std::string describeParameter(const Parameter &parameter,
 }
 
 static std::string describeLaunch(const Launch &launch, StreamHandle *stream) {
-  auto spell = [](const Dims &dims) {
-    return concat('(', dims[0], ", ", dims[1], ", ", dims[2], ')');
-  };
   std::string text = concat(
-      "'", launch.kernel->name, "', grid ", spell(launch.grid), ", block ",
-      spell(launch.block),
-      launch.hasCluster ? ", cluster " + spell(launch.cluster) : "",
+      "'", launch.kernel->name, "', grid ", describe(launch.grid), ", block ",
+      describe(launch.block),
+      launch.hasCluster ? ", cluster " + describe(launch.cluster) : "",
       launch.cooperative ? ", cooperative" : "", ", shared ",
       launch.dynamicSharedBytes, ", ", describeStream(stream), ", arguments (");
   for (const Parameter &parameter : launch.kernel->parameters)
@@ -102,8 +99,7 @@ static Status enqueue(const void *key, Launch launch, void **arguments,
       std::memcpy(&launch.parameters[parameter.offset], *arguments++,
                   parameter.bytes);
   }
-  if (std::string *detail = HostThread::get().traceDetail;
-      detail && getSettings().trace)
+  if (std::string *detail = HostThread::get().traceDetail)
     *detail += (detail->empty() ? "" : "; ") + describeLaunch(launch, handle);
   return onStream(handle, [&](Stream &stream) {
     if (stream.device != HostThread::get().device)

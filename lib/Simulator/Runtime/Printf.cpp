@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstring>
 #include <functional>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -129,4 +130,37 @@ std::span<const Emulation> klsim::getPrintfEmulations() {
       emulate("__ockl_printf_append_string_n", Needs::Nothing, appendString),
       emulate("__ockl_printf_append_args", Needs::Nothing, appendArguments)};
   return all;
+}
+
+namespace {
+struct DeviceOutput {
+  std::mutex mutex;
+  std::string text;
+
+  void flush() {
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    text.clear();
+  }
+};
+} // namespace
+
+static DeviceOutput &getOutput() {
+  static auto *output = new DeviceOutput;
+  return *output;
+}
+
+void klsim::bufferDeviceOutput(std::string_view text) {
+  constexpr size_t capacity = 1 << 20;
+  DeviceOutput &output = getOutput();
+  std::scoped_lock lock(output.mutex);
+  output.text += text;
+  if (output.text.size() > capacity)
+    output.flush();
+}
+
+void klsim::flushDeviceOutput() {
+  DeviceOutput &output = getOutput();
+  std::scoped_lock lock(output.mutex);
+  if (!output.text.empty())
+    output.flush();
 }

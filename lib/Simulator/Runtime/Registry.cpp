@@ -1,4 +1,4 @@
-// The devices, and the images, kernels and variables that are registered.
+// The images, kernels and variables that are registered.
 
 #include "Calls.h"
 #include "MemoryChecks.h"
@@ -7,7 +7,6 @@
 #include <unordered_map>
 
 using namespace klsim;
-using mlir::kl::Vendor;
 
 struct klsim::Wrapper {
   uint32_t magic;
@@ -27,7 +26,7 @@ struct Registry {
   std::unordered_map<const void *, std::pair<const Image *, const Variable *>>
       variables;
   /// Of the image that was registered last.
-  const Chip *chip = mlir::kl::findChip("sm_90");
+  const Chip *chip = mlir::kl::getDefaultChip();
 
   static Registry &get() {
     static auto *registry = new Registry;
@@ -42,8 +41,7 @@ const Image *klsim::registerImage(const Wrapper *wrapper) {
   if (wrapper->version != 1 || image->magic != Image::currentMagic)
     return nullptr;
   const Chip *chip = mlir::kl::findChip(image->chip);
-  if (wrapper->magic !=
-      (chip->vendor == Vendor::NVIDIA ? 0x466243B1 : 0x48495046))
+  if (wrapper->magic != getRuntimeAPI(chip->vendor).wrapperMagic)
     return nullptr;
   for (const Import &import : image->imports)
     *import.function = findEmulation(import.name)->function;
@@ -159,67 +157,8 @@ Status klsim::setFunctionAttribute(const void *key, int attribute, int value) {
   return Status::Success;
 }
 
-static bool isDevice(int number) {
-  return static_cast<unsigned>(number) < getSettings().devices;
-}
-
-Status klsim::getDeviceCount(int *count) {
-  *count = static_cast<int>(getSettings().devices);
-  return Status::Success;
-}
-
-Status klsim::getDevice(int *number) {
-  *number = static_cast<int>(HostThread::get().device);
-  return Status::Success;
-}
-
-Status klsim::setDevice(int number) {
-  if (!isDevice(number))
-    return Status::InvalidDevice;
-  HostThread::get().device = number;
-  return Status::Success;
-}
-
-Status klsim::enablePeerAccess(int peer, unsigned) {
-  if (!isDevice(peer))
-    return Status::InvalidDevice;
-  allowPeerAccess(HostThread::get().device, peer);
-  return Status::Success;
-}
-
-static Status getAttribute(int *value, int attribute, int device, bool isHIP) {
-  if (!isDevice(device))
-    return Status::InvalidDevice;
+const Chip &klsim::getCurrentChip() {
   Registry &registry = Registry::get();
   std::scoped_lock lock(registry.mutex);
-  const Chip &chip = *registry.chip;
-  struct Answer {
-    int cuda;
-    int hip;
-    int64_t value;
-  };
-  const Answer answers[] = {
-      {1, 56, chip.maxBlockThreads},
-      {8, 74, chip.defaultSharedBytes},
-      {10, 87, chip.waveSize},
-      {16, 63, multiprocessors},
-      {39, 57, chip.residentThreads},
-      {75, 23, chip.version / (isHIP ? 1000 : 10)},
-      {76, 61, (isHIP ? chip.version / 100 : chip.version) % 10},
-      {95, 10, /*cooperative launch*/ 1},
-      {97, 75, chip.maxSharedBytes}};
-  for (const Answer &answer : answers)
-    if ((isHIP ? answer.hip : answer.cuda) == attribute) {
-      *value = static_cast<int>(answer.value);
-      return Status::Success;
-    }
-  return Status::InvalidValue;
-}
-
-Status klsim::getCUDAAttribute(int *value, int attribute, int device) {
-  return getAttribute(value, attribute, device, /*isHIP=*/false);
-}
-
-Status klsim::getHIPAttribute(int *value, int attribute, int device) {
-  return getAttribute(value, attribute, device, /*isHIP=*/true);
+  return *registry.chip;
 }

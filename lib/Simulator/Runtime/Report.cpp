@@ -20,6 +20,10 @@ std::string klsim::describe(const Site *site) {
   return concat(site->file, ':', site->line, ':', site->column);
 }
 
+std::string klsim::describe(const Dims &dims) {
+  return concat('(', dims[0], ", ", dims[1], ", ", dims[2], ')');
+}
+
 std::string_view klsim::describeAccess(uint32_t flags) {
   if (!(flags & Site::Writes))
     return "read";
@@ -28,11 +32,8 @@ std::string_view klsim::describeAccess(uint32_t flags) {
 
 std::string klsim::describeThread(const char *kernel, const Dims &block,
                                   const Dims &thread) {
-  auto spell = [](const Dims &dims) {
-    return concat('(', dims[0], ", ", dims[1], ", ", dims[2], ')');
-  };
-  return concat("kernel '", kernel, "', block ", spell(block), ", thread ",
-                spell(thread));
+  return concat("kernel '", kernel, "', block ", describe(block), ", thread ",
+                describe(thread));
 }
 
 std::string klsim::describeOffset(int64_t offset, uint64_t size,
@@ -102,37 +103,4 @@ void klsim::report(const Site *site, std::string_view headline,
   print(site, headline, details);
   // Exit handlers would wait for the work that is being reported.
   std::_Exit(EXIT_FAILURE);
-}
-
-namespace {
-struct DeviceOutput {
-  std::mutex mutex;
-  std::string text;
-
-  void flush() {
-    std::fwrite(text.data(), 1, text.size(), stdout);
-    text.clear();
-  }
-};
-} // namespace
-
-static DeviceOutput &getOutput() {
-  static auto *output = new DeviceOutput;
-  return *output;
-}
-
-void klsim::bufferDeviceOutput(std::string_view text) {
-  constexpr size_t capacity = 1 << 20;
-  DeviceOutput &output = getOutput();
-  std::scoped_lock lock(output.mutex);
-  output.text += text;
-  if (output.text.size() > capacity)
-    output.flush();
-}
-
-void klsim::flushDeviceOutput() {
-  DeviceOutput &output = getOutput();
-  std::scoped_lock lock(output.mutex);
-  if (!output.text.empty())
-    output.flush();
 }

@@ -24,6 +24,9 @@ std::string countBytes(uint64_t count);
 /// "file:line:column", or "an unknown place" for null.
 std::string describe(const Site *site);
 
+/// "(4, 2, 1)"
+std::string describe(const Dims &dims);
+
 /// "read", "write" or "atomic update".
 std::string_view describeAccess(uint32_t flags);
 

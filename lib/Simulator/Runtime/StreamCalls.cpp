@@ -181,8 +181,9 @@ std::string klsim::describeStream(StreamHandle *handle) {
     return "an invalid stream";
   if (stream->number != 0)
     return concat("stream #", stream->number);
-  return reinterpret_cast<uintptr_t>(handle) == 2 ? "the per-thread stream"
-                                                  : "the default stream";
+  return reinterpret_cast<uintptr_t>(handle) == mlir::kl::perThreadStream
+             ? "the per-thread stream"
+             : "the default stream";
 }
 
 std::string klsim::describeEvent(Event *event) {

@@ -68,14 +68,14 @@ Stream *Timeline::addStream(unsigned device, bool isBlocking, unsigned number) {
 }
 
 Stream *Timeline::findStream(void *handle, unsigned device) {
-  constexpr uintptr_t perThreadHandle = 2;
   static thread_local std::array<Stream *, maxDevices> perThreadStreams = {};
   Lock lock(mutex);
   auto number = std::bit_cast<uintptr_t>(handle);
-  if (number > perThreadHandle)
+  if (number > mlir::kl::perThreadStream)
     return streams.contains(handle) ? static_cast<Stream *>(handle) : nullptr;
   Stream *&stream =
-      (number == perThreadHandle ? perThreadStreams : legacyStreams)[device];
+      (number == mlir::kl::perThreadStream ? perThreadStreams
+                                           : legacyStreams)[device];
   if (!stream)
     stream = addStream(device, /*isBlocking=*/true, 0);
   return stream;

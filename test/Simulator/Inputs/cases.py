@@ -67,10 +67,8 @@ def run(program, name, seed=0):
     except subprocess.TimeoutExpired:
         return "timeout", ""
     place = re.escape(options.source.name) + r":(\d+):\d+"
-    # How far apart two buffers lie is up to the allocator.
-    output = re.sub(r"\d{3,}(?= bytes (past|before))", "999", result.stdout)
     return result.returncode, re.sub(
-        rf"[^\s(]*{place}", lambda at: tags.get(int(at[1]), at[0]), output
+        rf"[^\s(]*{place}", lambda at: tags.get(int(at[1]), at[0]), result.stdout
     )
 
 
@@ -79,8 +77,13 @@ def summarize(status, output):
     return status, re.findall(r"error: (.*)", output.replace("may have", "has"))
 
 
+def blur(outcome):
+    """How far apart two buffers lie is up to the allocator."""
+    return re.sub(r"\d{3,}(?= bytes (past|before))", "many", repr(outcome))
+
+
 def compare(what, actual, expected):
-    if actual != expected:
+    if blur(actual) != blur(expected):
         problems.append(f"{what} gives {actual}\n  and not {expected}")
 
 

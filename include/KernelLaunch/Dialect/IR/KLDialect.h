@@ -55,6 +55,8 @@ bool isSharedMemory(BaseMemRefType type);
 
 /// The number of the shared address space, for both vendors.
 constexpr unsigned sharedAddressSpace = 3;
+constexpr unsigned globalAddressSpace = 1;
+constexpr unsigned constantAddressSpace = 4;
 
 /// Teaches upstream's buffer deallocation to leave device buffers alone.
 void registerBufferDeallocationModels(DialectRegistry &registry);

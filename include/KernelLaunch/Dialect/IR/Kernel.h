@@ -17,6 +17,10 @@ constexpr StringLiteral launchBounds = "kl.launch_bounds";
 constexpr StringLiteral amdgpu = "kl.amdgpu";
 constexpr StringLiteral exported = "kl.export";
 
+/// Upstream's names for `clusterDims`.
+constexpr StringRef upstreamClusterDims[] = {
+    "known_cluster_size", "gpu.known_cluster_size", "nvvm.cluster_dim"};
+
 // Passes leave the rest for later passes to read.
 
 /// The name that the user wrote, on a renamed kernel, or on a launch of a
@@ -87,9 +91,6 @@ inline bool isPrebuilt(Operation *module) {
 
 /// The C name of an exported kernel or variable, or null.
 StringAttr getExportName(Operation *symbol);
-
-/// Whether a header for C and C++ can declare `name`.
-bool canDeclareInC(StringRef name);
 
 LogicalResult verifyReturnsNothing(Kernel kernel);
 

@@ -5,31 +5,9 @@
 #define KERNELLAUNCH_DIALECT_IR_KERNELABI_H
 
 #include "KernelLaunch/Dialect/IR/Kernel.h"
+#include "KernelLaunch/Dialect/IR/Storage.h"
 
 namespace mlir::kl {
-
-struct Storage {
-  int64_t bytes = 0;
-  int64_t alignment = 1;
-
-  /// Places `field` at the end, as C does, and returns its offset.
-  int64_t append(Storage field);
-};
-
-/// The size and alignment of a value in memory, the same on hosts and devices.
-/// Nothing for a type that has no such form.
-std::optional<Storage> getStorage(Type type);
-
-/// The storage of an array of `element` with the dims `counts`.
-std::optional<Storage> repeat(std::optional<Storage> element,
-                              ArrayRef<int64_t> counts);
-
-/// Nothing unless `symbol` is a device variable that the host could write.
-std::optional<Storage> getVariableStorage(Operation *symbol);
-
-/// Whether `symbol` is a variable that is declared for another object to
-/// define.
-bool isExternalVariable(Operation *symbol);
 
 /// An unranked memref is passed as its rank and a descriptor with room for this
 /// many dims.
@@ -41,6 +19,9 @@ bool isTensorMap(Type type);
 /// The array of words that stands for an unranked memref or a TMA descriptor
 /// among parameters. Null for any other type.
 Type getPassedRecord(Type type);
+
+/// What an `llvm.byval` or `llvm.byref` argument points to, or null.
+Type getPointee(FunctionOpInterface function, unsigned index);
 
 /// One parameter of the compiled kernel.
 struct KernelParameter {

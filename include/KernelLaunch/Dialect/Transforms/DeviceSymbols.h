@@ -58,6 +58,11 @@ SmallVector<Operation *> getRegisteredVariables(gpu::GPUModuleOp module);
 /// Whether `module` defines anything, rather than only declaring kernels.
 bool needsImage(gpu::GPUModuleOp module);
 
+/// The modules directly in `host` that need an image.
+inline SmallVector<gpu::GPUModuleOp> getShards(ModuleOp host) {
+  return llvm::filter_to_vector(host.getOps<gpu::GPUModuleOp>(), needsImage);
+}
+
 /// The buffer that `buffer` is a view of, directly or not.
 inline Value getViewRoot(Value buffer) {
   while (auto view = buffer.getDefiningOp<ViewLikeOpInterface>()) {

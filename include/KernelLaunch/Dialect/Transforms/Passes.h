@@ -36,10 +36,6 @@ LogicalResult flattenModules(ModuleOp module);
 void expandMemsets(ModuleOp module);
 LogicalResult resolveExports(ModuleOp module);
 
-/// The stub that clang calls for the kernel whose symbol, mangled or not, is
-/// `name`.
-std::string getClangStubName(StringRef name);
-
 } // namespace mlir::kl
 
 #endif

@@ -1,0 +1,301 @@
+#include "Backend.h"
+#include "Containers.h"
+#include "KernelLaunch/Compiler/Blame.h"
+#include "KernelLaunch/Compiler/Toolkits.h"
+#include "KernelLaunch/Conversion/Passes.h"
+#include "KernelLaunch/Target/RuntimeAPI.h"
+#include "Prebuilt.h"
+#include "Support/Subprocess.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/Regex.h"
+
+#include <mutex>
+
+using namespace mlir;
+using namespace mlir::kl;
+
+/// CUDA 12.0's, which has all that our own lowering uses.
+static constexpr unsigned baselinePTX = 80;
+static constexpr unsigned newestPTX = 90;
+
+/// LLVM answers libdevice's question with "approximate"; nvcc does not.
+static void askForPreciseSquareRoots(llvm::Module &module) {
+  llvm::Function *reflect = module.getFunction("__nvvm_reflect");
+  if (!reflect)
+    return;
+  for (llvm::User *user : llvm::make_early_inc_range(reflect->users())) {
+    auto *call = dyn_cast<llvm::CallInst>(user);
+    StringRef question;
+    if (!call ||
+        !llvm::getConstantStringInfo(
+            call->getArgOperand(0)->stripPointerCasts(), question) ||
+        question != "__CUDA_PREC_SQRT")
+      continue;
+    call->replaceAllUsesWith(llvm::ConstantInt::get(call->getType(), 1));
+    call->eraseFromParent();
+  }
+}
+
+/// Unless told a source file's time and size, ptxas looks them up and writes
+/// them into the cubin.
+static std::string withFixedFileTimes(StringRef ptx) {
+  size_t start = std::min(ptx.find("\n\t.file\t"), ptx.size());
+  std::string text = ptx.take_front(start).str();
+  for (StringRef line : llvm::split(ptx.substr(start + 1), '\n'))
+    text.append("\n").append(line).append(
+        line.starts_with("\t.file\t") && line.ends_with('"') ? ", 1, 1" : "");
+  return text;
+}
+
+/// Names the function around the PTX line that ptxas complains of, if any.
+static std::string describeLine(StringRef message, StringRef ptx) {
+  SmallVector<StringRef> match;
+  size_t line = 0;
+  if (!llvm::Regex(", line ([0-9]+);").match(message, &match) ||
+      match[1].getAsInteger(10, line))
+    return {};
+  llvm::Regex definition(R"(\.(entry|func) +(\([^)]*\) *)?([A-Za-z0-9_$]+))");
+  std::string name;
+  for (StringRef text : llvm::split(ptx, '\n')) {
+    if (definition.match(text, &match))
+      name = match[3];
+    if (--line == 0)
+      break;
+  }
+  return "'" + name + "'";
+}
+
+namespace {
+class NVIDIABackend : public Backend {
+public:
+  NVIDIABackend(Toolkit toolkit, Embed embed, const CompileOptions &options)
+      : Backend(options), toolkit(std::move(toolkit)), embed(embed) {}
+
+  FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip,
+                                Output output) const final {
+    if (isPrebuilt(shard)) {
+      gpu::ObjectAttr object = findObject(shard, chip);
+      if (!object)
+        return failure();
+      if (!isBitcode(object))
+        return adopt(shard, object, chip);
+    }
+    unsigned ptxVersion = choosePTXVersion(shard, chip);
+    CodeGen code(shard, options, &chip);
+    if (failed(
+            translateDevice(code, chip, {ptxVersion, options.hasLineTables})) ||
+        failed(code.linkLibraries(options.deviceLibraries)) ||
+        failed(linkLibdevice(code)))
+      return failure();
+    code.internalize();
+    code.optimize(llvm::OptimizationLevel::O3, options.optimizes);
+    if (output == Output::Resources ||
+        (output == Output::Object && dropsPTX(code)))
+      return assembleAroundData(code, chip, output == Output::Resources);
+    FailureOr<DeviceCode> result = emitText(code, chip, output);
+    if (failed(result) || output != Output::Object)
+      return result;
+    result->ptxVersion = ptxVersion;
+    return package(shard, std::move(*result));
+  }
+
+  std::string link(MutableArrayRef<DeviceCode> codes) const final {
+    return writeFatBinary(codes, options.host.relocatable);
+  }
+
+private:
+  /// Keeps the forms of `code`, so far PTX alone, that the image should hold.
+  FailureOr<DeviceCode> package(gpu::GPUModuleOp shard, DeviceCode code) const {
+    if (embed != Embed::PTX && failed(assemble(shard, code)))
+      return failure();
+    if (!keepsPTX(*code.chip))
+      code.text.clear();
+    return code;
+  }
+
+  FailureOr<DeviceCode> adopt(gpu::GPUModuleOp shard, gpu::ObjectAttr object,
+                              const Chip &chip) const {
+    StringRef bytes = object.getObject();
+    if (object.getFormat() != gpu::CompilationTarget::Assembly)
+      return DeviceCode{.chip = &chip,
+                        .binary = bytes.str(),
+                        .isFat = object.getFormat() ==
+                                 gpu::CompilationTarget::Fatbin};
+    SmallVector<StringRef> match;
+    unsigned version = 0;
+    if (!llvm::Regex(R"(\.version +([0-9]+)\.([0-9]))").match(bytes, &match) ||
+        StringRef((match[1] + match[2]).str()).getAsInteger(10, version))
+      return emitError(shard.getLoc(), "the binary's assembly is not PTX");
+    return package(shard, {.chip = &chip,
+                           .text = bytes.rtrim('\0').str(),
+                           .ptxVersion = version});
+  }
+
+  /// As PTX, data takes four times the room, and ptxas a second a megabyte.
+  bool dropsPTX(CodeGen &code) const {
+    constexpr uint64_t mostDataInPTX = 4 << 20;
+    uint64_t bytes = code.getData().getBytes();
+    return embed == Embed::Binary
+               ? bytes != 0
+               : embed == Embed::Both && options.embed == Embed::Default &&
+                     bytes > mostDataInPTX;
+  }
+
+  FailureOr<DeviceCode> assembleAroundData(CodeGen &code, const Chip &chip,
+                                           bool keepsLog) const {
+    FailureOr<std::string> text =
+        code.emit(llvm::CodeGenFileType::AssemblyFile);
+    if (failed(text))
+      return failure();
+    DeviceCode result = {.chip = &chip, .text = std::move(*text)};
+    std::string log;
+    if (failed(assemble(cast<gpu::GPUModuleOp>(code.getSource()), result,
+                        keepsLog ? &log : nullptr)))
+      return failure();
+    result.text = std::move(log);
+    code.getData().fillIn(result.binary);
+    return result;
+  }
+
+  /// The newest chip's PTX serves later GPUs, unless it is for that chip alone.
+  bool keepsPTX(const Chip &chip) const {
+    if (embed != Embed::Both)
+      return embed == Embed::PTX;
+    auto portable =
+        llvm::find_if(llvm::reverse(options.chips), [](const Chip *other) {
+          return !other->isChipSpecific() && !other->isFamilySpecific();
+        });
+    return &chip == (portable == options.chips.rend() ? options.chips.back()
+                                                      : *portable);
+  }
+
+  /// The lowest that will do, since older drivers refuse newer PTX.
+  unsigned choosePTXVersion(gpu::GPUModuleOp shard, const Chip &chip) const {
+    constexpr int64_t oldParameterLimit = 4352;
+    unsigned version = std::max(chip.ptxVersion, baselinePTX);
+    for (Kernel kernel : getKernels(shard)) {
+      FailureOr<KernelParameters> parameters =
+          getParameters(kernel, [&] { return kernel->emitError(); });
+      if (succeeded(parameters) &&
+          getParameterBytes(*parameters) > oldParameterLimit)
+        version = std::max(version, 81U);
+    }
+    // No table says what the user's own PTX instructions need.
+    WalkResult hasOwnPTX = shard.walk([](Operation *op) {
+      StringRef name = op->getName().getStringRef();
+      bool isBasic = name.starts_with("nvvm.read.ptx.sreg.") ||
+                     name.starts_with("nvvm.shfl") || name == "nvvm.barrier0";
+      return WalkResult(failure((name.starts_with("nvvm.") && !isBasic) ||
+                                name.starts_with("nvgpu.") ||
+                                name == "llvm.inline_asm" ||
+                                name == "llvm.call_intrinsic"));
+    });
+    return hasOwnPTX.wasInterrupted() || !options.deviceLibraries.empty() ||
+                   isPrebuilt(shard)
+               ? std::max(version, getAssemblerPTX())
+               : version;
+  }
+
+  /// The newest PTX version that ptxas takes, by its CUDA release.
+  unsigned getAssemblerPTX() const {
+    std::call_once(asked, [&] {
+      if (toolkit.assembler.empty())
+        return;
+      std::string banner =
+          llvm::expectedToOptional(runProgram({toolkit.assembler, "--version"}))
+              .value_or("");
+      SmallVector<StringRef> match;
+      unsigned minor = 0;
+      if (llvm::Regex(R"(release 12\.([0-9]+))").match(banner, &match) &&
+          !match[1].getAsInteger(10, minor))
+        assemblerPTX = baselinePTX + (minor <= 5 ? minor : minor - 1);
+    });
+    return assemblerPTX;
+  }
+
+  LogicalResult linkLibdevice(CodeGen &code) const {
+    constexpr StringLiteral prefix = "__nv_";
+    if (code.callsUndefined(prefix) && !toolkit.deviceLibrary.empty()) {
+      if (failed(code.linkLibrary(toolkit.deviceLibrary)))
+        return failure();
+      askForPreciseSquareRoots(code.getModule());
+    }
+    return code.verifyResolved([&](StringRef name) -> std::string {
+      // LLVM answers the second.
+      if (llvm::is_contained(driverFunctions, std::string_view(name)) ||
+          name == "__nvvm_reflect")
+        return {};
+      if (!name.starts_with(prefix) || !toolkit.deviceLibrary.empty())
+        return options.host.relocatable ? "" : explainUndefined(name);
+      return ("this needs " + name +
+              " from libdevice (nvvm/libdevice/libdevice.10.bc), which was not "
+              "found; install the CUDA toolkit or set CUDA_ROOT to it")
+          .str();
+    });
+  }
+
+  LogicalResult assemble(gpu::GPUModuleOp shard, DeviceCode &code,
+                         std::string *log = nullptr) const {
+    TimingScope timing = options.time("Run ptxas");
+    auto locate = [&](StringRef message) {
+      return locateByName(shard,
+                          describeLine(message, code.text) + message.str());
+    };
+    llvm::Expected<std::string> cubin = convertThroughFiles(
+        withFixedFileTimes(code.text), "ptx",
+        [&](StringRef from, StringRef to) -> llvm::Error {
+          SmallVector<StringRef> command = {toolkit.assembler,
+                                            "-arch",
+                                            code.chip->processor(),
+                                            from,
+                                            "-o",
+                                            to};
+          if (options.host.relocatable)
+            command.push_back("--compile-only");
+          if (options.hasLineTables)
+            command.push_back("--generate-line-info");
+          if (log)
+            command.push_back("--verbose");
+          llvm::Expected<std::string> printed = runProgram(command);
+          if (printed && log)
+            *log = *printed;
+          else if (printed && !printed->empty())
+            emitWarning(locate(*printed), StringRef(*printed).trim());
+          return printed.takeError();
+        });
+    if (!cubin) {
+      std::string message = llvm::toString(cubin.takeError());
+      return emitError(locate(message), message);
+    }
+    if (!StringRef(*cubin).starts_with(llvm::ELF::ElfMagic))
+      return emitError(shard.getLoc())
+             << toolkit.assembler << " wrote no cubin";
+    code.binary = std::move(*cubin);
+    return success();
+  }
+
+  Toolkit toolkit;
+  Embed embed;
+  mutable std::once_flag asked;
+  mutable unsigned assemblerPTX = newestPTX;
+};
+} // namespace
+
+std::unique_ptr<Backend>
+mlir::kl::createNVIDIABackend(const CompileOptions &options,
+                              MLIRContext *context) {
+  Toolkit toolkit = findToolkit(Vendor::NVIDIA);
+  Embed embed = options.embed;
+  if (embed == Embed::Default)
+    embed = toolkit.assembler.empty() ? Embed::PTX : Embed::Both;
+  if (embed != Embed::PTX && toolkit.assembler.empty()) {
+    emitError(UnknownLoc::get(context),
+              "binaries need ptxas, which was not found; install the CUDA "
+              "toolkit, set CUDA_ROOT to it, or embed PTX alone");
+    return nullptr;
+  }
+  return std::make_unique<NVIDIABackend>(std::move(toolkit), embed, options);
+}
