@@ -20,6 +20,7 @@ set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
 find_package(Threads REQUIRED)
 
+include(cmake/Sanitizers.cmake)
 include(cmake/StaticLLVM.cmake)
 include(cmake/KernelLaunchTargets.cmake)
 

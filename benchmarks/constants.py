@@ -1,12 +1,11 @@
 """Times kl-compile on a module that holds one large convolution's weights."""
 
-import argparse
 import random
 import subprocess
 import tempfile
 from pathlib import Path
 
-from compile_time import Tool, measure
+from harness import Tool, make_parser, measure
 
 ON_HOST = """
 memref.global "private" constant @weights : {type} = {value}
@@ -62,8 +61,7 @@ def write_forms(template: str, size: int, kl_opt: Path, folder: Path) -> list[Pa
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--bin", type=Path, default=Path("build/bin"))
+    parser = make_parser(__doc__)
     parser.add_argument("--megabytes", type=int, default=100)
     parser.add_argument("--targets", nargs="+", default=["sm_90", "gfx942"])
     options = parser.parse_args()

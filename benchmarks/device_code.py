@@ -8,35 +8,21 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from compile_time import nvvm_pipeline
+from harness import capture, find_cuda, make_parser
+from peers import CHIP, NVCC, nvvm_pipeline
 
 SOURCES = Path(__file__).resolve().parent / "device_kernels"
 MLIR, CUDA = SOURCES / "kernels.mlir", SOURCES / "cuda_kernels.cu"
-CHIP = "sm_90"
-NVCC = ["nvcc", f"-arch={CHIP}", "-std=c++17", "-O3", "-fmad=false"]
 
 
 class Size(NamedTuple):
     instructions: int
     registers: int
-
-
-def capture(*command: str | Path) -> str:
-    run = subprocess.run(command, capture_output=True, text=True, check=False)
-    if run.returncode != 0:
-        sys.exit(f"{command[0]} failed:\n{run.stderr[:2000]}")
-    return run.stdout
-
-
-def find_cuda() -> Path:
-    nvcc = shutil.which("nvcc") or sys.exit("error: there is no nvcc on the PATH")
-    return Path(nvcc).resolve().parents[1]
 
 
 def upstream_ptx(llvm: Path) -> str:
@@ -78,9 +64,7 @@ def measure(file: Path, kernel_names: list[str]) -> dict[str, Size]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--bin", type=Path, default=Path("build/bin"))
-    parser.add_argument("--llvm", type=Path, default=Path("/usr/lib/llvm-22/bin"))
+    parser = make_parser(__doc__)
     parser.add_argument("--flags", default="", help="more options for kl-compile")
     options = parser.parse_args()
     os.environ.setdefault("CUDA_ROOT", str(find_cuda()))

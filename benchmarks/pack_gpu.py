@@ -3,13 +3,13 @@
 Everything is compiled here, so one ptxas assembles both our kernels and nvcc's.
 """
 
-import argparse
 import shlex
 import tarfile
 import tempfile
 from pathlib import Path
 
-from device_code import CHIP, NVCC, capture, find_cuda
+from harness import capture, find_cuda, make_parser
+from peers import CHIP, NVCC
 
 HERE = Path(__file__).resolve().parent
 RUN = """#!/bin/sh
@@ -37,8 +37,7 @@ def stage(sources: Path, folder: Path, compiler: list[str]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--bin", type=Path, default=Path("build/bin"))
+    parser = make_parser(__doc__)
     parser.add_argument("--flags", default="", help="more options for kl-compile")
     parser.add_argument("--output", type=Path, default=Path("build/gpu-bench.tar.gz"))
     options = parser.parse_args()

@@ -1,6 +1,5 @@
 """Times kl-compile with a warm cache beside upstream, and as one kernel grows."""
 
-import argparse
 import dataclasses
 import os
 import statistics
@@ -8,7 +7,8 @@ import tempfile
 from pathlib import Path
 
 import kernels
-from compile_time import ROCDL_PASSES, Contest, Tool, find_contests, measure
+from harness import Tool, make_parser, measure
+from peers import ROCDL_PASSES, Contest, find_contests
 
 ROUNDS = 9
 
@@ -48,9 +48,7 @@ def time_length(tool: Tool, steps: int, seed: int, folder: Path) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--bin", type=Path, default=Path("build/bin"))
-    parser.add_argument("--llvm", type=Path, default=Path("/usr/lib/llvm-22/bin"))
+    parser = make_parser(__doc__)
     parser.add_argument("--kernels", type=int, default=200)
     parser.add_argument("--steps", type=int, nargs="+", default=[30, 300, 3000])
     parser.add_argument("--seed", type=int, default=1, help="picks the kernels")

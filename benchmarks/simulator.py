@@ -1,6 +1,5 @@
 """Times kernels on the simulator and on other ways to run them without a GPU."""
 
-import argparse
 import os
 import shutil
 import subprocess
@@ -8,6 +7,8 @@ import sys
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from harness import make_parser
 
 HERE = Path(__file__).resolve().parent
 KERNELS = HERE / "simulator_kernels"
@@ -135,9 +136,7 @@ def print_table(tools: list[Tool], cases: Sizes, python: Path, budget: float) ->
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--bin", type=Path, default=Path("build/bin"))
-    parser.add_argument("--llvm", type=Path, default=Path("/usr/lib/llvm-22/bin"))
+    parser = make_parser(__doc__)
     parser.add_argument("--venv", type=Path, default=HERE.parent / "build/bench-venv")
     parser.add_argument("--budget", type=float, default=1, help="seconds for each cell")
     parser.add_argument("--skip", nargs="+", default=[], help="peers to leave out")

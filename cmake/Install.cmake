@@ -12,12 +12,13 @@ install(TARGETS kl-compile kl-opt kl-run kl-lsp-server KernelLaunch KLSimulator
         EXPORT KernelLaunchTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS KLPlugin LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 
-foreach(library IN LISTS KL_COMPILER_LIBRARIES)
+set(mlir_libraries ${KL_COMPILER_LIBRARIES} KLCAPIRegistration)
+foreach(library IN LISTS mlir_libraries)
   string(REGEX REPLACE "^KL" "" name ${library})
   set_target_properties(${library} PROPERTIES EXPORT_NAME ${name})
   target_compile_features(${library} INTERFACE cxx_std_20)
 endforeach()
-install(TARGETS ${KL_COMPILER_LIBRARIES} EXPORT KernelLaunchMLIRTargets
+install(TARGETS ${mlir_libraries} EXPORT KernelLaunchMLIRTargets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE

@@ -72,13 +72,20 @@ config.available_features.update(name for name, found in features.items() if fou
 if missing := [name for name, found in features.items() if not found]:
     lit_config.note(f"skipping tests that need: {', '.join(missing)}")
 
+simulator = f"-L{lib} -Wl,-rpath,{lib} -lKLSimulator"
+if runtime := config.sanitizer_runtime:
+    config.available_features.add("sanitizer")
+    # It must come first among a program's libraries.
+    keep = f"-Xlinker --no-as-needed -Xlinker {runtime}"
+    simulator = f"{keep} -Wl,-rpath,{Path(runtime).parent} {simulator}"
+
 config.substitutions += [
     ("%python", sys.executable),
     ("%cuda", str(cuda)),
     ("%rocm", str(rocm)),
     ("%cudart", f"-L{cuda}/lib64 -Wl,-rpath,{cuda}/lib64 -lcudart"),
     ("%hip_runtime", str(hip_runtime)),
-    ("%simulator", f"-L{lib} -Wl,-rpath,{lib} -lKLSimulator"),
+    ("%simulator", simulator),
     ("%no_toolkit", "env CUDA_ROOT=/nonexistent ROCM_PATH=/nonexistent"),
     # Unlike `not`, accepts status 1 alone. Both streams go to standard output.
     ("%fails", """sh -c '"$@" 2>&1; test $? -eq 1' fails"""),

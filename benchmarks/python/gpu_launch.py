@@ -41,13 +41,14 @@ def build_cpp_loop(*tensors: torch.Tensor) -> Runner:
 
 
 def build_runners(*tensors: torch.Tensor) -> dict[str, Runner]:
-    """Each peer gets the arguments that it takes fastest, made outside the loop."""
+    """Scalars and configurations are made outside the loop, where that is faster."""
     source = (HERE / "axpy.cu").read_text()
     device = core.Device()
     device.set_current()
     options = core.ProgramOptions(arch=f"sm_{device.arch}")
     names = {
         "m": kl.compile(HERE / "axpy.mlir"),
+        "configured": kl.compile(HERE / "axpy_pointers.mlir").axpy[1, N],
         "triton_axpy": triton_axpy,
         "raw": cupy.RawKernel(source, "axpy"),
         "launch": core.launch,
@@ -66,8 +67,10 @@ def build_runners(*tensors: torch.Tensor) -> dict[str, Runner]:
     statements = {
         "KernelLaunch, PyTorch tensors": f"m.axpy[1, {N}](2.0, x, y, out)",
         "KernelLaunch, CuPy arrays": f"m.axpy[1, {N}](2.0, cupy_x, cupy_y, cupy_out)",
+        "KernelLaunch, bare addresses": f"configured(2.0, x_at, y_at, out_at, {N})",
         "Triton": f"triton_axpy[(1,)](2.0, x, y, out, {N}, {N})",
         "CuPy": f"raw((1,), ({N},), (a, cupy_x, cupy_y, cupy_out, n))",
+        "cuda.core, PyTorch tensors": "launch(stream, config, kernel, a, x.data_ptr(), y.data_ptr(), out.data_ptr(), n)",
         "cuda.core, bare addresses": "launch(stream, config, kernel, a, x_at, y_at, out_at, n)",
     }
     return {"C++": build_cpp_loop(*tensors)} | {

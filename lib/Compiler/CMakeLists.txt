@@ -14,6 +14,7 @@ kl_add_mlir_library(KLCompiler
   CodeGen/TuneDeviceCode.cpp
   Device/AMDBackend.cpp
   Device/Backend.cpp
+  Device/CodeObjectLinker.cpp
   Device/Containers.cpp
   Device/ImageBuilder.cpp
   Device/NVIDIABackend.cpp
@@ -21,6 +22,7 @@ kl_add_mlir_library(KLCompiler
   Device/ResourceReport.cpp
   Device/Resources.cpp
   Device/SimulatorBackend.cpp
+  Device/SystemAtomics.cpp
   Host/AttachImages.cpp
   Host/CachedHostObject.cpp
   Host/Header.cpp
@@ -36,6 +38,11 @@ kl_add_mlir_library(KLCompiler
        MLIRBuiltinToLLVMIRTranslation MLIRGPUToLLVMIRTranslation
        MLIRLinalgDialect MLIRLLVMToLLVMIRTranslation MLIRNVVMToLLVMIRTranslation
        MLIRROCDLToLLVMIRTranslation)
-# See describeCompiler in Cache.cpp, and keepOptions in AMDBackend.cpp.
+# See describeCompiler in Cache.cpp, and CodeObjectLinker.cpp.
+set(remove_on_signal
+    _ZN4llvm3sys18RemoveFileOnSignalENS_9StringRefEPNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE)
+set_source_files_properties(Device/CodeObjectLinker.cpp PROPERTIES
+  COMPILE_DEFINITIONS KL_REMOVE_ON_SIGNAL="${remove_on_signal}")
 target_link_options(KLCompiler INTERFACE LINKER:--build-id
-  LINKER:--wrap=_ZN4llvm2cl25ResetAllOptionOccurrencesEv)
+  LINKER:--wrap=_ZN4llvm2cl25ResetAllOptionOccurrencesEv
+  LINKER:--wrap=${remove_on_signal})

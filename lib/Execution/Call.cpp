@@ -234,6 +234,20 @@ private:
     return loans;
   }
 
+  bool takesStream() const {
+    return llvm::any_of(signature.arguments, [](const Slot &slot) {
+      return slot.form.kind == ValueForm::Kind::Stream;
+    });
+  }
+
+  KlStatus checkWait(const Runtime &runtime, int code) {
+    return code == 0
+               ? KlSuccess
+               : refuse(KlRuntimeError,
+                        "takes no stream, and waiting in its place failed: " +
+                            runtime.takeError(code));
+  }
+
   KlStatus runSlowly() {
     std::vector<klsim::Loan> loans;
     if (executor == Executor::Simulator)
@@ -260,9 +274,22 @@ private:
     // A framework's stream means nothing to the simulator.
     if (signature.isKernel)
       getKernelFrame().config.stream = nullptr;
+    // Nothing else orders a function that takes no stream with the framework's.
+    bool isApart = !program.isSimulated && launch.stream && !takesStream();
+    if (KlStatus status =
+            isApart
+                ? checkWait(program.runtime,
+                            program.runtime.synchronizeStream(launch.stream))
+                : KlSuccess)
+      return status;
     if (KlStatus status =
             program.run([&] { program.thunks[entry](frame); }, callbacks,
                         signature.place, std::move(loans)))
+      return status;
+    if (KlStatus status = isApart
+                              ? checkWait(program.runtime,
+                                          program.runtime.synchronizeDevice())
+                              : KlSuccess)
       return status;
     if (signature.isKernel)
       return checkLaunch(program.runtime, getKernelFrame().status);

@@ -23,6 +23,9 @@ KlStatus LoadedProgram::start(const KlCallbacks &callbacks) {
 
 LoadedProgram::~LoadedProgram() {
   ForkGuard guard;
+  // HIP, unlike CUDA, would unload code that is still running.
+  if (!isSimulated && runtime.vendor == Vendor::AMD)
+    runtime.synchronizeDevice();
   // Each failure uses up one exit handler.
   for (bool isStopped = false; !isStopped;)
     run(

@@ -1,5 +1,6 @@
 #include "Results.h"
 
+#include "KernelLaunch/Conversion/HostABI.h"
 #include "KernelLaunch/Execution/Executable.h"
 #include "ValueForms.h"
 #include "llvm/ADT/APFloat.h"
@@ -114,8 +115,6 @@ private:
     Runtime::Memory memory = loaded.isSimulated
                                  ? Runtime::Memory{KlHostMemory}
                                  : loaded.runtime.locate(descriptor.aligned);
-    // What upstream gives a global in place of an allocation.
-    constexpr uintptr_t globalMark = 0xDEADBEEF;
     bool isGlobal =
         std::bit_cast<uintptr_t>(descriptor.allocated) == globalMark;
     return {.kind = KlValueArray,

@@ -22,6 +22,7 @@ Runtime::Runtime(const Placement &placement) : vendor(placement.chip->vendor) {
   bind(getDevice, "GetDevice");
   bind(setDevice, "SetDevice");
   bind(synchronizeStream, "StreamSynchronize");
+  bind(synchronizeDevice, "DeviceSynchronize");
   bind(getAttribute, "DeviceGetAttribute");
   bind(getPointerAttributes, "PointerGetAttributes");
   bind(freeDeviceMemory, "Free");
@@ -32,6 +33,13 @@ Runtime::Runtime(const Placement &placement) : vendor(placement.chip->vendor) {
   bind(countDevices, "GetDeviceCount");
   if (countDevices(&deviceCount) != 0)
     getLastError();
+  if (library && vendor == Vendor::AMD) {
+    constexpr int rocm6 = 60'000'000;
+    int (*getVersion)(int *) = nullptr;
+    bind(getVersion, "RuntimeGetVersion");
+    if (int version = 0; getVersion(&version) == 0 && version < rocm6)
+      firstMemoryKind = 0;
+  }
 }
 
 std::string Runtime::takeError(int status) const {
@@ -45,10 +53,12 @@ Runtime::Memory Runtime::locate(void *address) const {
   enum : uint8_t { Pinned = 1, Device = 2, Managed = 3 };
   // The struct starts with the kind and the device, and has room to grow.
   alignas(8) std::array<int, 64> attributes = {};
-  if (getPointerAttributes(attributes.data(), address) != 0)
+  if (getPointerAttributes(attributes.data(), address) != 0) {
     getLastError();
+    return {KlHostMemory};
+  }
   bool isCUDA = vendor == Vendor::NVIDIA;
-  switch (attributes[0]) {
+  switch (attributes[0] + 1 - firstMemoryKind) {
   case Pinned:
     return {isCUDA ? KlCUDAPinnedMemory : KlROCmPinnedMemory};
   case Device:
@@ -60,10 +70,13 @@ Runtime::Memory Runtime::locate(void *address) const {
 }
 
 void Runtime::release(void *address) const {
-  int32_t kind = locate(address).kind;
+  auto [kind, device] = locate(address);
   if (kind == KlHostMemory)
     return std::free(address);
   bool isPinned = kind == KlCUDAPinnedMemory || kind == KlROCmPinnedMemory;
+  // Freeing what the stream-ordered pool gave does not wait for its users.
+  DeviceScope scope(*this, isPinned ? -1 : device);
+  synchronizeDevice();
   if ((isPinned ? freePinnedMemory : freeDeviceMemory)(address) != 0)
     getLastError();
 }
@@ -78,4 +91,13 @@ bool Runtime::reachesHostMemory() const {
                    /*device=*/0) != 0)
     getLastError();
   return reaches != 0;
+}
+
+llvm::Error mlir::kl::waitForGPU(const Placement &placement) {
+  if (placement.executor != Executor::GPU)
+    return llvm::Error::success();
+  Runtime runtime(placement);
+  int status = runtime.deviceCount == 0 ? 0 : runtime.synchronizeDevice();
+  return status == 0 ? llvm::Error::success()
+                     : llvm::createStringError(runtime.takeError(status));
 }

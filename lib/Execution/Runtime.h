@@ -30,6 +30,7 @@ public:
   int (*getDevice)(int *);
   int (*setDevice)(int);
   int (*synchronizeStream)(void *);
+  int (*synchronizeDevice)();
   Vendor vendor;
   int deviceCount = 0;
 
@@ -40,6 +41,8 @@ private:
   int (*freePinnedMemory)(void *);
   int (*getLastError)();
   const char *(*getErrorString)(int);
+  /// ROCm 5 numbers the kinds of memory from 0.
+  int firstMemoryKind = 1;
 };
 
 /// Makes a device current while it exists.

@@ -24,6 +24,7 @@ add_library(KLSimulatorRuntime STATIC
   Runtime/Workers.cpp)
 target_link_libraries(KLSimulatorRuntime
   PUBLIC KLTarget PRIVATE Boost::context Threads::Threads)
+target_compile_options(KLSimulatorRuntime PRIVATE ${KL_SANITIZED_SIMULATOR_OPTIONS})
 
 # What programs link against in place of libcudart or libamdhip64.
 add_library(KLSimulator SHARED Runtime/Exports.cpp)

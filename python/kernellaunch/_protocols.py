@@ -67,6 +67,11 @@ def _conversion(kind: type) -> Callable[[Any], object] | None:
 def choose(kind: type) -> Choice:
     if _derives(kind, "numpy", "ndarray"):
         return Protocol.NUMPY, None
+    if (
+        _derives(kind, "cupy", "ndarray")
+        and not sys.modules["cupy"].cuda.runtime.is_hip
+    ):
+        return Protocol.CUPY, _current_stream(kind)
     # NumPy's scalars offer DLPack too.
     if hasattr(kind, "__dlpack__") and not _derives(kind, "numpy", "generic"):
         return Protocol.DLPACK, _current_stream(kind)

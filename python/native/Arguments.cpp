@@ -120,6 +120,8 @@ static bool hasStreams(const KlArray &array) {
 
 static void readManaged(const DLManagedTensorVersioned &managed,
                         KlArray &array) {
+  if (managed.version.major != DLPACK_MAJOR_VERSION)
+    throw py::buffer_error("an array has an unknown version of DLPack");
   readTensor(managed.dl_tensor, array);
   // Writes to a copy would be lost.
   array.isReadOnly = managed.flags & (DLPACK_FLAG_BITMASK_READ_ONLY |
@@ -129,6 +131,23 @@ static void readManaged(const DLManagedTensorVersioned &managed,
 static void check(int status) {
   if (status != 0)
     throw py::error_already_set();
+}
+
+/// Calls `object.__dlpack__(stream=stream, max_version=ours)`.
+static py::object exportCapsule(PyObject *object, py::handle stream) {
+  static PyObject *method = PyUnicode_InternFromString("__dlpack__");
+  static PyObject *version =
+      Py_BuildValue("ii", DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION);
+  static PyObject *names =
+      Py_BuildValue("NN", PyUnicode_InternFromString("stream"),
+                    PyUnicode_InternFromString("max_version"));
+  PyObject *arguments[] = {object, stream.ptr(), version};
+  PyObject *capsule = PyObject_VectorcallMethod(method, arguments, 1, names);
+  if (capsule || !PyErr_ExceptionMatches(PyExc_TypeError))
+    return own(capsule);
+  // A producer from before DLPack 1.0.
+  PyErr_Clear();
+  return py::handle(object).attr(method)(py::arg("stream") = stream);
 }
 
 void Arguments::readExchanged(PyObject *object,
@@ -149,26 +168,15 @@ void Arguments::readExchanged(PyObject *object,
     }));
     readManaged(*managed, array);
   }
+  // PyTorch's export leaves this out.
+  if (array.code == KlComplex && py::hasattr(object, "is_conj") &&
+      py::handle(object).attr("is_conj")().cast<bool>()) {
+    PyErr_SetString(PyExc_BufferError, "it is conjugated; call resolve_conj()");
+    throw py::error_already_set();
+  }
   if (!stream && hasStreams(array))
     check(exchange.current_work_stream(static_cast<DLDeviceType>(array.memory),
                                        array.device, &stream.emplace()));
-}
-
-/// Calls `object.__dlpack__(stream=stream, max_version=ours)`.
-static py::object exportCapsule(PyObject *object, py::handle stream) {
-  static PyObject *method = PyUnicode_InternFromString("__dlpack__");
-  static PyObject *version =
-      Py_BuildValue("ii", DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION);
-  static PyObject *names =
-      Py_BuildValue("NN", PyUnicode_InternFromString("stream"),
-                    PyUnicode_InternFromString("max_version"));
-  PyObject *arguments[] = {object, stream.ptr(), version};
-  PyObject *capsule = PyObject_VectorcallMethod(method, arguments, 1, names);
-  if (capsule || !PyErr_ExceptionMatches(PyExc_TypeError))
-    return own(capsule);
-  // A producer from before DLPack 1.0.
-  PyErr_Clear();
-  return py::handle(object).attr(method)(py::arg("stream") = stream);
 }
 
 void Arguments::readCapsule(PyObject *object, const py::object &getStream,
@@ -191,6 +199,45 @@ void Arguments::readCapsule(PyObject *object, const py::object &getStream,
     unordered.push_back(object);
   else if (hasStreams(array) && !stream)
     stream = readStream(getStream(array.device).ptr());
+}
+
+/// Reads the attributes: CuPy's DLPack export costs more than a launch.
+void Arguments::readCuPy(PyObject *object, const py::object &getStream,
+                         KlArray &array) {
+  auto name = PyUnicode_InternFromString;
+  static const struct {
+    PyObject *data, *ptr, *device, *dtype, *shape, *strides;
+  } names = {name("data"),  name("ptr"),   name("device_id"),
+             name("dtype"), name("shape"), name("strides")};
+  auto get = [](py::handle owner, PyObject *attribute) {
+    return own(PyObject_GetAttr(owner.ptr(), attribute));
+  };
+  py::object data = get(object, names.data);
+  py::object device = get(data, names.device);
+  py::tuple shape = get(object, names.shape);
+  py::tuple strides = get(object, names.strides);
+  size_t rank = shape.size();
+  if (2 * rank > dims.size() - usedDims)
+    return readCapsule(object, getStream, array);
+  int64_t *numbers =
+      dims.data() + std::exchange(usedDims, usedDims + (2 * rank));
+  for (size_t dim = 0; dim < rank; ++dim) {
+    numbers[dim] = shape[dim].cast<int64_t>();
+    numbers[rank + dim] = strides[dim].cast<int64_t>();
+  }
+  Element element =
+      Memo<Element, describeDType>::get(get(object, names.dtype).ptr());
+  array = {.data = PyLong_AsVoidPtr(get(data, names.ptr).ptr()),
+           .shape = numbers,
+           .strides = numbers + rank,
+           .rank = static_cast<int32_t>(rank),
+           .memory = KlCUDAMemory,
+           .device = device.cast<int32_t>(),
+           .bits = element.bits,
+           .code = element.code,
+           .hasByteStrides = true};
+  if (!stream)
+    stream = readStream(getStream(device).ptr());
 }
 
 void Arguments::describe(KlValue &value, const std::string &text) {
@@ -227,6 +274,8 @@ inline void Arguments::readByProtocol(PyObject *object, KlValue &value,
     return readExchanged(object, *protocol.exchange, value.array);
   case Protocol::Capsule:
     return readCapsule(object, py::object(protocol.function), value.array);
+  case Protocol::CuPy:
+    return readCuPy(object, py::object(protocol.function), value.array);
   case Protocol::Converted:
     held.push_back(py::object(protocol.function)(py::handle(object)));
     return read(held.back().ptr(), value, depth);
@@ -315,6 +364,7 @@ void *klpy::readStream(PyObject *object) {
 void klpy::bindProtocols(py::module_ &module) {
   py::native_enum<Protocol::Kind>(module, "Protocol", "enum.Enum")
       .value("NUMPY", Protocol::NumPy)
+      .value("CUPY", Protocol::CuPy)
       .value("DLPACK", Protocol::Capsule)
       .value("CONVERTED", Protocol::Converted)
       .value("UNSUPPORTED", Protocol::Unsupported)

@@ -15,11 +15,18 @@ namespace klpy {
 
 /// How objects of one type are read. `kernellaunch._protocols` chooses it.
 struct Protocol {
-  enum Kind : uint8_t { NumPy, Exchange, Capsule, Converted, Unsupported };
+  enum Kind : uint8_t {
+    NumPy,
+    CuPy,
+    Exchange,
+    Capsule,
+    Converted,
+    Unsupported
+  };
 
   Kind kind = Unsupported;
   const DLPackExchangeAPI *exchange = nullptr;
-  /// For `Capsule`, gives a device's current stream, or is None. For
+  /// For `CuPy` and `Capsule`, gives a device's current stream, or is None. For
   /// `Converted`, gives a plain value.
   py::object function;
 };
@@ -42,10 +49,14 @@ private:
                      KlArray &array);
   void readCapsule(PyObject *object, const py::object &getStream,
                    KlArray &array);
+  void readCuPy(PyObject *object, const py::object &getStream, KlArray &array);
   void describe(KlValue &value, const std::string &text);
   KlValue *allocate(size_t count);
 
   std::array<KlValue, 16> few;
+  /// Sizes and strides that no object holds as plain numbers.
+  std::array<int64_t, 64> dims;
+  size_t usedDims = 0;
   KlValue *values;
   std::optional<void *> stream;
   std::vector<py::object> held;

@@ -75,8 +75,11 @@ static py::object exportArray(const py::object &self, const py::object &,
   if (py::bool_(copy) || !(device.is_none() || device.equal(getDevice(array))))
     throw py::buffer_error("a result can be shared, but not copied or moved");
   if (maxVersion.is_none() ||
-      maxVersion[py::int_(0)].cast<int>() < DLPACK_MAJOR_VERSION)
+      maxVersion[py::int_(0)].cast<int>() < DLPACK_MAJOR_VERSION) {
+    if (array.isReadOnly)
+      throw py::buffer_error("a read-only result needs DLPack 1.0");
     return makeCapsule(DLManagedTensor{array.tensor}, self);
+  }
   return makeCapsule(
       DLManagedTensorVersioned{
           .version = {DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION},

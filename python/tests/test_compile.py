@@ -241,3 +241,19 @@ def test_pickle_keeps_the_binary(tmp_path):
 def test_damaged_pickle(axpy):
     with pytest.raises(kl.CompileError, match="damaged"):
         pickle.loads(pickle.dumps(axpy).replace(b"arith.mulf", b"arith.divf"))
+
+
+def test_an_error_leaves_a_line_of_weights_unquoted():
+    line = f'memref.global @w : memref<4xi8> = dense<"0x{"00" * 100_000}">'
+    with pytest.raises(kl.CompileError) as caught:
+        kl.compile(line)
+    assert len(str(caught.value)) < 1000
+
+
+def test_one_library_needs_no_list():
+    ir = """func.func private @cbrt(f64) -> f64
+    func.func @root(%x: f64) -> f64 {
+      %y = func.call @cbrt(%x) : (f64) -> f64
+      return %y : f64
+    }"""
+    assert kl.compile(ir, device="sim", shared_libs="libm.so.6").root(8) == 2

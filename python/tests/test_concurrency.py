@@ -1,6 +1,7 @@
 """Threads and `fork`."""
 
 import os
+import platform
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -107,3 +108,26 @@ def test_fork_while_other_threads_work(checks):
             done.set()
         for future in busy:
             future.result()
+
+
+def test_a_trap_while_another_thread_compiles():
+    output = run_python(f"""if True:
+        import threading, kernellaunch as kl
+        m = kl.compile('''func.func @divide(%a: i32, %b: i32) -> i32 {{
+          %c = arith.divsi %a, %b : i32
+          return %c : i32
+        }}''', device="sim")
+        def compile_many():
+            for _ in range(10):
+                kl.compile({AXPY!r}, cache=False)
+        compiler = threading.Thread(target=compile_many)
+        compiler.start()
+        outcomes = set()
+        while compiler.is_alive():
+            try:
+                outcomes.add(m.divide(1, 0))
+            except kl.LaunchError:
+                outcomes.add("raised")
+        print(*outcomes)""")
+    # AArch64 divides by zero without a trap.
+    assert output.strip() == ("raised" if platform.machine() == "x86_64" else "0")

@@ -74,6 +74,49 @@ def test_cupy_on_its_current_stream(axpy):
         assert out.tolist() == [3] * 64
 
 
+def test_cupy_views_and_mistakes():
+    cupy = pytest.importorskip("cupy")
+    type = "memref<?x?xi16, strided<[?, ?], offset: ?>>"
+    body = f"""%one = arith.constant 1 : i16
+        %row = gpu.thread_id y
+        %column = gpu.thread_id x
+        memref.store %one, %x[%row, %column] : {type}"""
+    fill = kernel(f"%x: {type}", body)
+    x = cupy.zeros((3, 4), cupy.int16)
+    fill[1, (2, 2)](x[1:, ::2])
+    assert x.tolist() == [[0, 0, 0, 0], [1, 0, 1, 0], [1, 0, 1, 0]]
+    with pytest.raises(TypeError, match=r"%x.*float32"):
+        fill[1, 1](x.astype(cupy.float32))
+
+
+def test_function_without_a_stream_follows_the_frameworks(torch):
+    m = kl.compile(
+        """func.func @clone(%x: memref<64xf32>) -> memref<64xf32> {
+          %copy = kl.alloc() : memref<64xf32>
+          kl.memcpy %copy, %x : memref<64xf32>, memref<64xf32>
+          return %copy : memref<64xf32>
+        }"""
+    )
+    x = torch.zeros(64, device="cuda")
+    m.clone(x)
+    with torch.cuda.stream(torch.cuda.Stream()):
+        torch.cuda._sleep(SLOW_CYCLES)
+        x.fill_(1)
+        result = torch.from_dlpack(m.clone(x))
+        torch.cuda._sleep(SLOW_CYCLES)
+        doubled = result * 2
+        # Its memory must not go back to the pool before it has been read.
+        del result
+        m.clone(torch.zeros(64, device="cuda"))
+        assert doubled.tolist() == [2] * 64
+
+
+def test_conjugated_tensor_is_refused(torch):
+    x = torch.ones(4, dtype=torch.complex64, device="cuda")
+    with pytest.raises((TypeError, BufferError), match="conj"):
+        kernel("%x: memref<?xcomplex<f32>>")[1, 1](x.conj())
+
+
 def test_jax(axpy, torch):
     x = pytest.importorskip("jax.numpy").arange(64, dtype="float32") * 2
     out = torch.zeros(64, device="cuda")
@@ -90,7 +133,7 @@ def test_one_module_runs_in_both_places(axpy, torch):
         axpy.axpy[1, 4](1, x[:2].clone(), x, x)
     with pytest.raises(ValueError, match=r"\(%y\) .* in host memory"):
         axpy.axpy[1, 4](1, x.cuda(), x, x.cuda())
-    on_gpu = x.cuda()
+    on_gpu = torch.ones(4, device="cuda")
     axpy.axpy[1, 4](1, on_gpu, on_gpu, on_gpu)
     assert on_gpu.tolist() == [2] * 4
 

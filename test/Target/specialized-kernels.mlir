@@ -8,8 +8,7 @@ gpu.module @kernels {
   // CHECK-LABEL: .entry scale(
   // CHECK-NEXT: .ptr {{.*}} scale_param_0,
   // CHECK-NEXT: .ptr {{.*}} scale_param_1{{$}}
-  // CHECK: .{{req|max}}ntid 64
-  // CHECK-NOT: %ntid
+  // CHECK-NOT: ntid
   // CHECK: ld.global.nc.v4
   // CHECK: mul.rn.f32 {{.*}} 0f40400000
   // CHECK: st.global.v4

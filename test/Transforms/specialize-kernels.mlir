@@ -2,7 +2,7 @@
 
 // Only what every launch agrees on becomes known.
 gpu.module @sizes {
-  // CHECK: @same() kernel attributes {known_block_size = array<i32: 8, 4, 1>, known_grid_size = array<i32: 2, 1, 1>}
+  // CHECK: @same() kernel attributes {kl.inferred_block, known_block_size = array<i32: 8, 4, 1>, known_grid_size = array<i32: 2, 1, 1>}
   gpu.func @same() kernel { gpu.return }
   // CHECK: @varied() kernel attributes {kl.launch_bounds = #kl.launch_bounds<max_threads = 96>}
   gpu.func @varied() kernel { gpu.return }
@@ -14,7 +14,7 @@ gpu.module @sizes {
   gpu.func @opaque() kernel { gpu.return }
   // CHECK: @vendor() kernel attributes {known_grid_size = array<i32: 2, 1, 1>, nvvm.maxntid =
   gpu.func @vendor() kernel attributes {nvvm.maxntid = array<i32: 64>} { gpu.return }
-  // CHECK: @empty_grid() kernel attributes {known_block_size = array<i32: 8, 4, 1>}
+  // CHECK: @empty_grid() kernel attributes {kl.inferred_block, known_block_size = array<i32: 8, 4, 1>}
   gpu.func @empty_grid() kernel { gpu.return }
 }
 func.func @launch(%n: index, %given: !kl.config) {

@@ -104,6 +104,11 @@ static int run(Options &options, Session &session,
   if (options.device == Device::Auto)
     announce(*placement);
   int status = reinterpret_cast<int (*)()>(program->lookup("main"))();
+  if (llvm::Error error = waitForGPU(*placement)) {
+    session.emitError() << "work that @main did not wait for failed: "
+                        << llvm::toString(std::move(error));
+    return EXIT_FAILURE;
+  }
   return returnsStatus ? status : EXIT_SUCCESS;
 }
 

@@ -18,7 +18,11 @@ void addHostTypeConversions(LLVMTypeConverter &converter);
 /// Views `value` as `type`, which it is or will be once both are lowered.
 Value castValue(ImplicitLocOpBuilder &b, Value value, Type type);
 
+/// `base` plus a constant number of bytes.
 Value offsetPointer(ImplicitLocOpBuilder &b, Value base, int64_t bytes);
+
+/// What upstream gives a global's memref in place of an allocation.
+constexpr uintptr_t globalMark = 0xDEADBEEF;
 
 /// The bits that `kl.launch_extended` reads.
 struct ConfigFlags {

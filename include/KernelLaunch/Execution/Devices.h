@@ -26,6 +26,10 @@ const Chip *findGPU(const Chip *target);
 llvm::Expected<Placement> choosePlacement(std::optional<Executor> executor,
                                           const Chip *target);
 
+/// Finishes what a loaded program has left running. The simulator needs no
+/// call.
+llvm::Error waitForGPU(const Placement &placement);
+
 } // namespace mlir::kl
 
 #endif

@@ -73,6 +73,7 @@ enum class Status : int {
   Assert = 710,
   LaunchFailure = 719,
   CooperativeLaunchTooLarge = 720,
+  CaptureUnsupported = 900,
   GraphUpdateFailure = 910,
   InvalidClusterSize = 912,
 };

@@ -1,17 +1,13 @@
 #include "Backend.h"
+#include "CodeObjectLinker.h"
 #include "Containers.h"
 #include "KernelLaunch/Compiler/Blame.h"
 #include "KernelLaunch/Compiler/Toolkits.h"
 #include "KernelLaunch/Conversion/Passes.h"
 #include "Prebuilt.h"
 #include "Support/Subprocess.h"
-#include "lld/Common/Driver.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
-
-#include <mutex>
-
-LLD_HAS_DRIVER(elf)
 
 using namespace mlir;
 using namespace mlir::kl;
@@ -123,29 +119,6 @@ static LogicalResult verifyGridBarrier(CodeGen &code, const Chip &chip) {
          << " needs the device libraries of ROCm 6 or later; set ROCM_PATH to "
             "them";
 }
-
-static llvm::Error linkCodeObject(StringRef from, StringRef to) {
-  // lld keeps global state.
-  static std::mutex mutex;
-  std::scoped_lock lock(mutex);
-  std::string input = from.str();
-  std::string output = to.str();
-  std::string log;
-  llvm::raw_string_ostream stream(log);
-  lld::Result result =
-      lld::lldMain({"ld.lld", "-shared", "--no-undefined", "--threads=1",
-                    input.c_str(), "-o", output.c_str()},
-                   stream, stream, {{lld::Gnu, &lld::elf::link}});
-  if (result.retCode == 0)
-    return llvm::Error::success();
-  return llvm::createStringError(StringRef(log).trim());
-}
-
-// lld resets every command-line option of the process before it links, while
-// other threads read them. The link wraps that call with this one.
-extern "C" void
-keepOptions() __asm__("__wrap__ZN4llvm2cl25ResetAllOptionOccurrencesEv");
-void keepOptions() {}
 
 namespace {
 class AMDBackend : public Backend {

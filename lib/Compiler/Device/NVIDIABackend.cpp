@@ -6,6 +6,7 @@
 #include "KernelLaunch/Target/RuntimeAPI.h"
 #include "Prebuilt.h"
 #include "Support/Subprocess.h"
+#include "SystemAtomics.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/IR/Constants.h"
@@ -92,6 +93,7 @@ public:
       return failure();
     code.internalize();
     code.optimize(llvm::OptimizationLevel::O3, options.optimizes);
+    keepSystemScope(code.getModule());
     if (output == Output::Resources ||
         (output == Output::Object && dropsPTX(code)))
       return assembleAroundData(code, chip, output == Output::Resources);

@@ -82,15 +82,24 @@ Toolkit mlir::kl::findToolkit(Vendor vendor) {
       .variable = "ROCM_PATH"};
 }
 
-std::string mlir::kl::findRuntimeLibrary(Vendor vendor) {
-  std::string path = findToolkit(vendor).runtimeLibrary;
-  if (!path.empty())
-    return path;
-  using Names = std::initializer_list<const char *>;
-  static const Names cuda = {"libcudart.so.13", "libcudart.so.12"};
-  static const Names hip = {"libamdhip64.so.7", "libamdhip64.so.6"};
-  for (const char *name : vendor == Vendor::NVIDIA ? cuda : hip)
-    if (dlopen(name, RTLD_LAZY | RTLD_LOCAL))
+static std::string findByName(ArrayRef<const char *> names, int flags) {
+  for (const char *name : names)
+    if (dlopen(name, RTLD_LAZY | RTLD_LOCAL | flags))
       return name;
   return {};
+}
+
+std::string mlir::kl::findRuntimeLibrary(Vendor vendor) {
+  constexpr const char *cuda[] = {"libcudart.so.13", "libcudart.so.12"};
+  constexpr const char *hip[] = {"libamdhip64.so.7", "libamdhip64.so.6",
+                                 "libamdhip64.so"};
+  bool isHIP = vendor == Vendor::AMD;
+  // Two copies of HIP share no streams, so a framework's own comes first.
+  std::string path = isHIP ? findByName(hip, RTLD_NOLOAD) : "";
+  if (path.empty())
+    path = findToolkit(vendor).runtimeLibrary;
+  if (path.empty())
+    path =
+        isHIP ? findByName(ArrayRef(hip).drop_back(), 0) : findByName(cuda, 0);
+  return path;
 }

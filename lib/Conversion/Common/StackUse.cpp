@@ -29,11 +29,9 @@ static void hoistVariable(memref::AllocaOp op) {
     op->moveBefore(&function.front(), function.front().begin());
 }
 
-/// A variable of run-time size cannot be hoisted. Not every device can restore
-/// its stack, so this is for the host.
+/// A variable of run-time size cannot be hoisted.
 static void freeEachRound(Operation *loop) {
-  if (!loop->hasTrait<OpTrait::AutomaticAllocationScope>() ||
-      loop->getParentOfType<gpu::GPUModuleOp>())
+  if (!loop->hasTrait<OpTrait::AutomaticAllocationScope>())
     return;
   WalkResult hasVariable = loop->walk([&](memref::AllocaOp variable) {
     return WalkResult(failure(
@@ -49,7 +47,7 @@ static void freeEachRound(Operation *loop) {
   LLVM::StackRestoreOp::create(b, top);
 }
 
-/// Saving the stack is needless once no variable is left, and fails on AMD.
+/// Saving the stack is needless once no variable is left.
 static void dissolveEmptyScope(memref::AllocaScopeOp op) {
   WalkResult hasVariable = op.walk([](Operation *inner) {
     return WalkResult(failure(isa<memref::AllocaOp, LLVM::AllocaOp>(inner)));

@@ -194,6 +194,8 @@ LogicalResult mlir::kl::importHostOps(ModuleOp module, bool mergesWaits) {
     // A `gpu.dealloc` does not say what kind of buffer it frees.
     if (auto alloc = dyn_cast<gpu::AllocOp>(op))
       hasManaged |= alloc.getHostShared();
+    if (auto alloc = dyn_cast<AllocOp>(op))
+      hasManaged |= alloc.getManaged();
     auto function = dyn_cast<FunctionOpInterface>(op);
     hasTokens |= getToken(op) ||
                  (function && llvm::any_of(function.getArgumentTypes(),

@@ -55,14 +55,21 @@ static Value buildUnranked(ImplicitLocOpBuilder &b, UnrankedMemRefType type,
                                         {rank, descriptor});
 }
 
+static Value unpackVector(ImplicitLocOpBuilder &b, Value bits,
+                          VectorType type) {
+  int64_t width = type.getNumElements() * type.getElementTypeBitWidth();
+  return LLVM::BitcastOp::create(b, type, Value(Int(b, bits).resize(width)));
+}
+
 /// Null if the argument's type has no lowering.
 static Type getParameterType(const KernelParameter &parameter, Type argument,
                              const LLVMTypeConverter &converter) {
   Type lowered = converter.convertType(argument);
   if (lowered && isa<UnrankedMemRefType>(argument))
     return parameter.getPassedType();
-  // PTX has parameters of whole, even sizes only.
-  if (lowered && lowered.isInteger())
+  // PTX has parameters of whole, even sizes only, and LLVM would read the
+  // elements of a packed vector as if each were one.
+  if (lowered && (lowered.isInteger() || isPackedVector(lowered)))
     return IntegerType::get(argument.getContext(), 8 * parameter.storage.bytes);
   if (!lowered || !isa<MemRefType>(argument))
     return lowered;
@@ -175,6 +182,8 @@ applyKernelABI(Kernel kernel, const LLVMTypeConverter &converter) {
     else if (Type type = converter.convertType(argument.getType());
              type.isInteger())
       value = Int(b, value).resize(type.getIntOrFloatBitWidth());
+    else if (isPackedVector(type))
+      value = unpackVector(b, value, cast<VectorType>(type));
     argument.replaceAllUsesWith(castValue(b, value, argument.getType()));
     rest = rest.drop_front(own.size());
     values = values.drop_front(own.size());

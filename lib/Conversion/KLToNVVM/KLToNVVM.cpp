@@ -88,6 +88,14 @@ static void orderWithFences(ImplicitLocOpBuilder &b, LLVM::AtomicRMWOp op) {
   op.setOrdering(monotonic);
 }
 
+/// Told the size of a small block, ptxas spends more registers on slower code.
+/// Such a block fits whatever it spends, and our own launches have that size.
+static bool needsSizeDirective(Kernel kernel, const Dims &block) {
+  constexpr int64_t threadsThatAlwaysFit = 256;
+  return !kernel->hasAttr(attr::inferredBlock) ||
+         volume(block) > threadsThatAlwaysFit;
+}
+
 static bool isOnlyRead(Value pointer) {
   return llvm::all_of(pointer.getUsers(), [](Operation *user) {
     return isa<LLVM::LoadOp>(user) ||
@@ -196,7 +204,8 @@ public:
     Builder b(function.getContext());
     function->setAttr("nvvm.kernel", b.getUnitAttr());
     // The runtime then refuses any other size, which the code could not handle.
-    if (std::optional<Dims> block = kernel.getKnownBlock()) {
+    if (std::optional<Dims> block = kernel.getKnownBlock();
+        block && needsSizeDirective(kernel, *block)) {
       function->removeAttr("nvvm.maxntid");
       function->setAttr("nvvm.reqntid", toAttribute(b, *block));
     }
@@ -276,5 +285,9 @@ void mlir::kl::insertNVVMDialects(DialectRegistry &registry) {
 
 LogicalResult mlir::kl::lowerToNVVM(gpu::GPUModuleOp module, const Chip &chip,
                                     bool statesLanes) {
-  return lowerDevice(module, NVVMTarget(chip), statesLanes);
+  SmallVector<StringAttr> tileKernels = findTileKernels(module);
+  if (failed(lowerDevice(module, NVVMTarget(chip), statesLanes)))
+    return failure();
+  alignTiles(module, tileKernels);
+  return success();
 }

@@ -1,5 +1,6 @@
 #include "TensorCores.h"
 
+#include "KernelLaunch/Dialect/Transforms/DeviceSymbols.h"
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
 #include "mlir/Conversion/NVGPUToNVVM/NVGPUToNVVM.h"
@@ -119,4 +120,52 @@ void mlir::kl::addTensorCorePatterns(const LLVMTypeConverter &converter,
       converter, /*benefit=*/2);
   if (patterns.getContext()->getLoadedDialect<NVGPUDialect>())
     populateNVGPUToNVVMConversionPatterns(converter, patterns);
+}
+
+static bool takesTiles(Operation *op) {
+  StringRef name = op->getName().getStringRef();
+  return name.starts_with("nv") &&
+         llvm::any_of(
+             ArrayRef<StringRef>{"nvgpu.tma.async", "nvgpu.warpgroup",
+                                 "nvvm.cp.async.bulk", "nvvm.tcgen05",
+                                 "nvvm.wgmma"},
+             [&](StringRef family) { return name.starts_with(family); });
+}
+
+SmallVector<StringAttr> mlir::kl::findTileKernels(gpu::GPUModuleOp module) {
+  DenseSet<Operation *> functions;
+  module.walk([&](Operation *op) {
+    if (takesTiles(op))
+      functions.insert(op->getParentOfType<FunctionOpInterface>());
+  });
+  if (functions.empty())
+    return {};
+  DeviceSymbols symbols;
+  SmallVector<StringAttr> names;
+  for (Kernel kernel : getKernels(module))
+    if (llvm::any_of(
+            symbols.getReachable(kernel.getFunction()),
+            [&](Operation *symbol) { return functions.contains(symbol); }))
+      names.push_back(kernel.getName());
+  return names;
+}
+
+void mlir::kl::alignTiles(gpu::GPUModuleOp module,
+                          ArrayRef<StringAttr> kernels) {
+  constexpr uint64_t leastTileAlignment = 128;
+  DeviceSymbols symbols;
+  for (StringAttr name : kernels)
+    for (Operation *symbol : symbols.getReachable(
+             symbols.getTables().lookupSymbolIn(module, name))) {
+      auto array = dyn_cast<LLVM::GlobalOp>(symbol);
+      if (!array || array.getAddrSpace() != sharedAddressSpace)
+        continue;
+      // An empty one is the dynamic area.
+      uint64_t bytes = storageOf(array.getType()).bytes;
+      uint64_t wanted = bytes == 0 || bytes > mostTileAlignment
+                            ? mostTileAlignment
+                            : llvm::bit_floor(bytes);
+      if (wanted >= leastTileAlignment)
+        array.setAlignment(std::max(wanted, array.getAlignment().value_or(0)));
+    }
 }

@@ -288,6 +288,9 @@ public:
   void finish(Operation *op) const final {
     if (auto allocation = dyn_cast<LLVM::AllocaOp>(op))
       moveToPrivateMemory(allocation);
+    if (auto save = dyn_cast<LLVM::StackSaveOp>(op))
+      save.getResult().setType(
+          LLVM::LLVMPointerType::get(op->getContext(), privateAddressSpace));
   }
 
 private:

@@ -74,9 +74,12 @@ private:
   }
 
   void copyRuns(size_t dims) {
-    copyEach(ArrayRef(dimensions).drop_back(dims), getRunBytes(dims),
-             {host.getFirstElement(b, buffers[0]),
-              host.getFirstElement(b, buffers[1])});
+    // HIP cannot capture an empty copy.
+    getRunBytes(dimensions.size()).differsFrom(0).guard([&] {
+      copyEach(ArrayRef(dimensions).drop_back(dims), getRunBytes(dims),
+               {host.getFirstElement(b, buffers[0]),
+                host.getFirstElement(b, buffers[1])});
+    });
   }
 
   void copyEach(ArrayRef<Dimension> outer, Int bytes, Addresses at) {

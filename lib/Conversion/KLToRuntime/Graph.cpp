@@ -108,7 +108,35 @@ static void storeKey(ImplicitLocOpBuilder &b, const Key &key, Value area) {
   }
 }
 
+static bool hasLaunch(GraphOp graph,
+                      function_ref<bool(LaunchOp, ConfigureOp)> matches) {
+  return graph
+      .walk([&](LaunchOp launch) {
+        return WalkResult(failure(
+            matches(launch, launch.getConfig().getDefiningOp<ConfigureOp>())));
+      })
+      .wasInterrupted();
+}
+
+/// An update succeeds, but leaves each launch with its old cluster and flags.
+static bool canBeUpdated(HostModule &host, GraphOp graph) {
+  return !hasLaunch(graph, [&](LaunchOp launch, ConfigureOp config) {
+    return config.getStaticCluster() || config.getCooperative() ||
+           config.getProgrammatic() || !launch.getKernel() ||
+           Kernel::from(host.lookup(launch, launch.getKernelAttr()))
+               .getClusterDims();
+  });
+}
+
 LogicalResult mlir::kl::lowerGraph(HostModule &host, GraphOp graph) {
+  // ROCm 6 runs a cooperative launch at once, and leaves it out of the graph.
+  if (host.target.isHIP() && hasLaunch(graph, [](LaunchOp, ConfigureOp config) {
+        return config.getCooperative();
+      })) {
+    IRRewriter(graph).inlineBlockBefore(graph.getBody(), graph);
+    graph.erase();
+    return success();
+  }
   if (failed(host.verifySDKHas(graph.getLoc(), "GraphInstantiateWithFlags")))
     return failure();
   ImplicitLocOpBuilder b(graph.getLoc(), graph);
@@ -133,6 +161,11 @@ LogicalResult mlir::kl::lowerGraph(HostModule &host, GraphOp graph) {
   LLVM::StoreOp::create(b, stream, slot);
   Int mode(b, host.call(b, "kl.begin_graph", b.getI32Type(),
                         {state, area, Int::i64(b, keyBytes), slot}));
+  if (!canBeUpdated(host, graph))
+    mode.equals(1).guard(
+        [&] { host.call(b, "kl.forget_graph", Type(), state); });
+  graph.getBody()->walk(
+      [&](Operation *op) { host.captures[op] = {state, mode}; });
   mode.differsFrom(0).guard([&] {
     Value bodyStream =
         castValue(b, LLVM::LoadOp::create(b, host.pointerType, slot),

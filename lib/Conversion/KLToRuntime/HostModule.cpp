@@ -60,10 +60,17 @@ static bool hasMergedWaits(Operation *op) {
   return op->getParentOfType<FunctionOpInterface>()->hasAttr(attr::mergedWaits);
 }
 
+void HostModule::abandonCapture(ImplicitLocOpBuilder &b, Operation *op) {
+  if (auto capture = captures.find(op); capture != captures.end())
+    call(b, "kl.abandon_graph", Type(), capture->second);
+}
+
 void HostModule::check(ImplicitLocOpBuilder &b, Value status, Operation *op,
                        StringRef kernelName) {
   if (Int(b, status).getConstant() == 0)
     return;
+  if (captures.contains(op))
+    Int(b, status).differsFrom(0).guard([&] { abandonCapture(b, op); });
   Value site = getSite(b, op, kernelName);
   if (hasMergedWaits(op))
     call(b, "kl.check_and_wait", Type(), {status, site, lowerStream(b, {})});
@@ -74,6 +81,7 @@ void HostModule::check(ImplicitLocOpBuilder &b, Value status, Operation *op,
 void HostModule::require(ImplicitLocOpBuilder &b, Int condition, Operation *op,
                          Status status, StringRef message) {
   (~condition).guard([&] {
+    abandonCapture(b, op);
     if (hasMergedWaits(op))
       callRuntime(b, "StreamSynchronize", lowerStream(b, {}));
     call(b, "kl.fail", Type(),

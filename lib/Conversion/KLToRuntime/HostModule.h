@@ -90,8 +90,13 @@ public:
   /// Support functions to call on unloading, each with the variable that it
   /// takes, if any.
   llvm::SetVector<std::pair<StringRef, Operation *>> cleanups;
+  /// For each op of a `kl.graph`, the arguments of `kl.abandon_graph`.
+  DenseMap<Operation *, std::array<Value, 2>> captures;
 
 private:
+  /// Ends any capture that `op` is in, since `kl_on_error` does not return.
+  void abandonCapture(ImplicitLocOpBuilder &b, Operation *op);
+
   /// The strings that describe `op` to `kl_on_error`.
   Value getSite(ImplicitLocOpBuilder &b, Operation *op, StringRef kernelName);
 
@@ -102,7 +107,6 @@ private:
   DenseMap<Operation *, LLVM::AllocaOp> scratchAreas;
 };
 
-/// `base` plus a constant number of bytes.
 inline Int getElementBytes(ImplicitLocOpBuilder &b, BaseMemRefType type) {
   return Int::i64(b, storageOf(type.getElementType()).bytes);
 }

@@ -64,9 +64,14 @@ void mlir::kl::optIn(HostModule &host, ImplicitLocOpBuilder &b, Kernel kernel,
   if (!largeClusters && sharedBytes.getConstant() == 0)
     return;
   int64_t unused = 0;
-  if (kernel && !kernel.isExternal() && !isPrebuilt(kernel->getParentOp()))
-    unused = std::max<int64_t>(
-        chip.defaultSharedBytes - host.symbols.getStaticSharedBytes(kernel), 0);
+  if (kernel && !kernel.isExternal() && !isPrebuilt(kernel->getParentOp())) {
+    // Aligning tiles may double the static arrays, and pad the dynamic area.
+    int64_t used = host.symbols.getStaticSharedBytes(kernel);
+    unused =
+        std::max<int64_t>(chip.defaultSharedBytes -
+                              (used == 0 ? 0 : (2 * used) + mostTileAlignment),
+                          0);
+  }
   Int allowsLarge = Int::constant(b, 1, largeClusters);
   (allowsLarge | sharedBytes.isAbove(unused)).guard([&] {
     host.call(b, "kl.opt_in", Type(), {key, allowsLarge});
@@ -108,6 +113,17 @@ private:
     return kernel ? kernel.getSourceName() : "";
   }
 
+  /// HIP would drop the cluster, or run a block that the code is not for.
+  Int breaksAMDLimits() {
+    Int breaks = config.hasAny(ConfigFlags::hasCluster) &
+                 config.hasAny(ConfigFlags::cooperative);
+    std::optional<Dims> known = kernel ? kernel.getKnownBlock() : std::nullopt;
+    if (known)
+      for (auto [size, needed] : llvm::zip_equal(config.block, *known))
+        breaks = breaks | size.differsFrom(needed);
+    return breaks;
+  }
+
   /// The status of a launch that the runtime must not see, or else success.
   Int findMistake() {
     Int status = Int::i32(b, 0);
@@ -127,6 +143,8 @@ private:
     if (kernel && kernel.forbidsCluster())
       refuseIf(config.hasAny(ConfigFlags::hasCluster),
                Status::InvalidClusterSize);
+    if (host.target.isHIP())
+      refuseIf(breaksAMDLimits(), Status::InvalidValue);
     // Only a configuration from another object can ask for what ours cannot do.
     if (unsigned lacking = ~getSupportedFlags() & ConfigFlags::all)
       refuseIf(config.hasAny(lacking), Status::InvalidValue);

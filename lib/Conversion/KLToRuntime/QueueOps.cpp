@@ -113,9 +113,13 @@ private:
   }
 
   Value build(SynchronizeOp wait) {
-    Value status = wait.getStream() ? host.callRuntime(b, "StreamSynchronize",
-                                                       streamOf(wait))
-                                    : host.callRuntime(b, "DeviceSynchronize");
+    Value status;
+    if (wait.getStream())
+      status = host.callRuntime(b, "StreamSynchronize", streamOf(wait));
+    else if (host.captures.empty())
+      status = host.callRuntime(b, "DeviceSynchronize");
+    else
+      status = host.call(b, "kl.wait_between_captures", b.getI32Type());
     if (!wait.getStatus())
       host.check(b, status, op);
     return status;
@@ -150,8 +154,10 @@ private:
     Type pointer = cast<LLVM::LLVMStructType>(host.converter.convertType(type))
                        .getBody()[0];
     Value address = castPointer(create("GetSymbolAddress", {shadow}), pointer);
+    Value mark =
+        LLVM::IntToPtrOp::create(b, pointer, Value(Int::i64(b, globalMark)));
     return MemRefDescriptor::fromStaticShape(b, b.getLoc(), host.converter,
-                                             type, address);
+                                             type, mark, address);
   }
 
   Value build(AllocOp alloc) {
@@ -173,12 +179,12 @@ private:
     }
     Int bytes = multiplySaturating(count, getElementBytes(b, type));
     constexpr unsigned attachGlobal = 1;
-    // Only the stream-ordered call takes a size of zero.
-    Value address = alloc.getManaged()
-                        ? create("MallocManaged",
-                                 {bytes.equals(0).select(bytes.like(1), bytes),
-                                  Int::i32(b, attachGlobal)})
-                        : create("MallocAsync", {bytes, streamOf(alloc)});
+    // No bytes would give an error or a null, which HIP does not free.
+    bytes = bytes.equals(0).select(bytes.like(1), bytes);
+    Value address =
+        alloc.getManaged()
+            ? create("MallocManaged", {bytes, Int::i32(b, attachGlobal)})
+            : create("MallocAsync", {bytes, streamOf(alloc)});
     Value memory = castPointer(address, descriptor.getElementPtrType());
     descriptor.setAllocatedPtr(b, loc, memory);
     descriptor.setAlignedPtr(b, loc, memory);
@@ -206,8 +212,13 @@ private:
     std::optional<uint8_t> repeated = getRepeatedByte(fill.getValue());
     Int byte =
         repeated ? Int::i32(b, *repeated) : Int(b, fill.getValue()).resize(32);
-    return run("MemsetAsync", {host.getFirstElement(b, fill.getTarget()), byte,
-                               getBytes(fill.getTarget()), streamOf(fill)});
+    Int bytes = getBytes(fill.getTarget());
+    // HIP cannot capture an empty one.
+    bytes.differsFrom(0).guard([&] {
+      run("MemsetAsync", {host.getFirstElement(b, fill.getTarget()), byte,
+                          bytes, streamOf(fill)});
+    });
+    return {};
   }
 
   HostModule &host;

@@ -11,6 +11,13 @@ bool mlir::kl::isTensorMap(Type type) {
   return isa<nvgpu::TensorMapDescriptorType>(type);
 }
 
+bool mlir::kl::isPackedVector(Type type) {
+  auto vector = dyn_cast<VectorType>(type);
+  return vector && vector.getElementType().isIntOrFloat() &&
+         vector.getElementTypeBitWidth() !=
+             8 * storageOf(vector.getElementType()).bytes;
+}
+
 Type mlir::kl::getPassedRecord(Type type) {
   if (!isTensorMap(type) && !isa<UnrankedMemRefType>(type))
     return {};

@@ -57,8 +57,8 @@ LogicalResult mlir::kl::verifyKernelAttribute(Operation *op,
           .Case(attr::amdgpu, {isa<AMDGPUAttr>(value), "#kl.amdgpu<...>"})
           .Case(attr::exported,
                 {isa<UnitAttr, StringAttr>(value), "a string or no value"})
-          .Cases({attr::noCluster, attr::nonPortableCluster, attr::visible,
-                  attr::mergedWaits},
+          .Cases({attr::noCluster, attr::nonPortableCluster,
+                  attr::inferredBlock, attr::visible, attr::mergedWaits},
                  {isa<UnitAttr>(value), "no value"})
           .Case(attr::objects,
                 {isa<gpu::GPUModuleOp>(op) && isa<ArrayAttr>(value) &&

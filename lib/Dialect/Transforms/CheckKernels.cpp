@@ -105,14 +105,29 @@ static LogicalResult checkVendorAttributes(Kernel kernel) {
   return success();
 }
 
+static bool holds(Type type, function_ref<bool(Type)> matches) {
+  return !isa<BaseMemRefType>(type) &&
+         type.walk(
+                 [&](Type part) { return WalkResult(failure(matches(part))); })
+             .wasInterrupted();
+}
+
 /// AMD aligns such a member to 8 bytes, and hosts to 16.
 static bool holdsWideInteger(const KernelParameter &parameter) {
-  Type type = parameter.type;
-  return isa<LLVM::LLVMStructType>(type) &&
-         type.walk([](IntegerType member) {
-               return WalkResult(failure(member.getWidth() > 64));
-             })
-             .wasInterrupted();
+  return holds(parameter.type, [](Type part) {
+    return isa<LLVM::LLVMStructType>(part) && holds(part, [](Type member) {
+             return member.isInteger() && member.getIntOrFloatBitWidth() > 64;
+           });
+  });
+}
+
+/// LLVM misreads these on NVIDIA, and only a lone one can be passed otherwise.
+static bool holdsPackedVector(Kernel kernel, const KernelParameter &parameter) {
+  auto vector = dyn_cast<VectorType>(parameter.type);
+  bool isLone = vector && vector.getRank() <= 1 &&
+                !isa<LLVM::LLVMFuncOp>(*kernel.getFunction());
+  return parameter.source == KernelParameter::Source::Argument && !isLone &&
+         holds(parameter.type, isPackedVector);
 }
 
 static LogicalResult checkKernel(Kernel kernel, const Chip &chip,
@@ -129,6 +144,13 @@ static LogicalResult checkKernel(Kernel kernel, const Chip &chip,
     return emitError() << "the host and " << nameOf(chip)
                        << " lay out a struct with an integer of over 64 bits "
                           "differently; pass the integer by itself";
+  if (succeeded(parameters) && chip.vendor == Vendor::NVIDIA &&
+      !isPrebuilt(kernel->getParentOp()) && !kernel->hasAttr(attr::sourceType))
+    for (const KernelParameter &parameter : *parameters)
+      if (holdsPackedVector(kernel, parameter))
+        return emitError() << nameOf(chip) << " cannot take " << parameter.type
+                           << ", for the size of its vector elements; pass "
+                              "their bits as integers";
   return failure(
       failed(parameters) || failed(checkBounds(kernel, chip)) ||
       failed(checkKnownSizes(kernel, chip)) ||

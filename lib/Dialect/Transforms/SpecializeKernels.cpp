@@ -77,10 +77,14 @@ static void propagateSizes(gpu::GPUFuncOp kernel, ArrayRef<LaunchOp> launches) {
         return name.starts_with("nvvm.") || name.starts_with("rocdl.");
       }))
     return;
-  if (DenseI32ArrayAttr block = findSizes(&LaunchShape::block))
+  bool hasOwnBounds = kernel->hasAttr(attr::launchBounds);
+  if (DenseI32ArrayAttr block = findSizes(&LaunchShape::block)) {
     kernel.setKnownBlockSizeAttr(block);
-  else if (!kernel->hasAttr(attr::launchBounds))
+    if (!hasOwnBounds)
+      kernel->setAttr(attr::inferredBlock, UnitAttr::get(kernel.getContext()));
+  } else if (!hasOwnBounds) {
     inferLaunchBounds(kernel, launches);
+  }
 }
 
 static TypedAttr getScalarConstant(Value value) {

@@ -108,6 +108,7 @@ Status allocate(void **memory, size_t bytes);
 Status allocateOnStream(void **memory, size_t bytes, StreamHandle *stream);
 Status allocateHostShared(void **memory, size_t bytes);
 Status registerHostMemory(void *memory, size_t bytes, unsigned);
+Status getDevicePointer(void **mapped, void *memory, unsigned);
 Status release(void *memory);
 Status releaseOnStream(void *memory, StreamHandle *stream);
 Status copyRowsOnStream(char *target, size_t targetPitch, const char *source,
@@ -149,7 +150,9 @@ using Replay = std::function<Status(StreamHandle *)>;
 
 /// While a stream is capturing, launches, copies and fills go to `capture`.
 bool isCapturing(StreamHandle *stream);
-Status capture(StreamHandle *stream, std::string_view kind, Replay replay);
+bool isAnyCapturing();
+Status capture(StreamHandle *stream, std::string_view kind, Replay replay,
+               const Dims &cluster = {});
 
 Status getCaptureStatus(StreamHandle *stream, int *status);
 Status beginCapture(StreamHandle *stream, int);

@@ -67,6 +67,8 @@ static const char *describeStatus(Status status) {
     return "a kernel faulted";
   case Status::CooperativeLaunchTooLarge:
     return "the cooperative grid is too large to be resident";
+  case Status::CaptureUnsupported:
+    return "not permitted while a stream is capturing";
   case Status::GraphUpdateFailure:
     return "the graph has changed its shape";
   case Status::InvalidClusterSize:

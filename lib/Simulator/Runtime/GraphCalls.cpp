@@ -2,6 +2,8 @@
 
 #include "Calls.h"
 
+#include "Report.h"
+
 #include <algorithm>
 #include <atomic>
 
@@ -12,6 +14,7 @@ struct klsim::Graph {
     std::string_view kind;
     const Site *site;
     Replay replay;
+    Dims cluster;
   };
 
   std::vector<Node> nodes;
@@ -39,11 +42,16 @@ bool klsim::isCapturing(StreamHandle *stream) {
   return captures.open.contains(stream);
 }
 
+bool klsim::isAnyCapturing() {
+  std::scoped_lock lock(Captures::get().mutex);
+  return !Captures::get().open.empty();
+}
+
 Status klsim::capture(StreamHandle *stream, std::string_view kind,
-                      Replay replay) {
+                      Replay replay, const Dims &cluster) {
   std::scoped_lock lock(Captures::get().mutex);
   Captures::get().open[stream].nodes.push_back(
-      {kind, HostThread::get().site, std::move(replay)});
+      {kind, HostThread::get().site, std::move(replay), cluster});
   return Status::Success;
 }
 
@@ -82,6 +90,10 @@ Status klsim::updateGraph(Graph *executable, const Graph *graph) {
   if (!std::ranges::equal(executable->nodes, graph->nodes, {},
                           &Graph::Node::kind, &Graph::Node::kind))
     return Status::GraphUpdateFailure;
+  for (size_t place = 0; place < graph->nodes.size(); ++place)
+    if (graph->nodes[place].cluster != executable->nodes[place].cluster)
+      report(graph->nodes[place].site, "a graph's update changes a cluster",
+             {"a GPU would go on using the old one"});
   *executable = *graph;
   return Status::Success;
 }

@@ -108,9 +108,12 @@ static Status enqueue(const void *key, Launch launch, void **arguments,
         status != Status::Success)
       return status;
     if (isCapturing(handle))
-      return capture(handle, "launch", [key, launch](StreamHandle *target) {
-        return enqueue(key, launch, nullptr, target);
-      });
+      return capture(
+          handle, "launch",
+          [key, launch](StreamHandle *target) {
+            return enqueue(key, launch, nullptr, target);
+          },
+          launch.cluster);
     Work work = describeCall(launch.kernel->name, nullptr);
     work.grid = launch.grid;
     work.block = launch.block;

@@ -50,6 +50,11 @@ Status klsim::registerHostMemory(void *memory, size_t bytes, unsigned) {
   return buffer ? Status::Success : Status::InvalidValue;
 }
 
+Status klsim::getDevicePointer(void **mapped, void *memory, unsigned) {
+  *mapped = memory;
+  return Heap::get().find(memory) ? Status::Success : Status::InvalidValue;
+}
+
 /// Claims the buffer at `memory` for freeing. Null if that is a mistake.
 static BufferPtr requestRelease(void *memory) {
   BufferPtr buffer = Heap::get().find(memory);

@@ -86,6 +86,8 @@ Status klsim::queryStream(StreamHandle *handle) {
 }
 
 Status klsim::synchronizeDevice() {
+  if (isAnyCapturing())
+    return Status::CaptureUnsupported;
   unsigned device = HostThread::get().device;
   return waitUntil(Timeline::get().markDevice(device), device);
 }

@@ -27,6 +27,8 @@ int cudaStreamSynchronize(void) {
   return 0;
 }
 
+int cudaDeviceSynchronize(void) { return cudaStreamSynchronize(); }
+
 int cudaGetDevice(int *device) {
   *device = (int)currentDevice;
   return 0;

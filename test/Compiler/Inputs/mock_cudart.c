@@ -177,6 +177,11 @@ cudaError_t cudaDeviceSynchronize(void) {
   return cudaSuccess;
 }
 
+cudaError_t cudaGetDeviceCount(int *count) {
+  *count = 1;
+  return cudaSuccess;
+}
+
 const char *cudaGetErrorString(cudaError_t error) {
   return error == cudaSuccess ? "no error" : "the mock says no";
 }

@@ -12,7 +12,7 @@ program = Program()
 def new_tile(element, swizzle="none"):
     """The name and type of an 8 x 32 shared array, and the type of a map onto it."""
     name = f"tile_{len(program.labels)}"
-    type = shared_array(name, f"8x32x{element}", alignment=1024)
+    type = shared_array(name, f"8x32x{element}")
     return name, type, map_type(type, swizzle)
 
 

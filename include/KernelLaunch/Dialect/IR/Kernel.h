@@ -35,6 +35,8 @@ constexpr StringLiteral visible = "kl.visible";
 constexpr StringLiteral objects = "kl.objects";
 /// On a host function that may fail before it has waited for blocking ops.
 constexpr StringLiteral mergedWaits = "kl.merged_waits";
+/// On a kernel whose block size comes from its launches, and has no bounds.
+constexpr StringLiteral inferredBlock = "kl.inferred_block";
 /// Stands in for the body of a kernel that is being compiled elsewhere.
 constexpr StringLiteral staticSharedBytes = "kl.static_shared_bytes";
 } // namespace attr

@@ -20,6 +20,9 @@ bool isTensorMap(Type type);
 /// among parameters. Null for any other type.
 Type getPassedRecord(Type type);
 
+/// Whether `type` is a vector whose elements are not whole, even sizes.
+bool isPackedVector(Type type);
+
 /// What an `llvm.byval` or `llvm.byref` argument points to, or null.
 Type getPointee(FunctionOpInterface function, unsigned index);
 

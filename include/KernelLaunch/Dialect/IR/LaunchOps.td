@@ -131,6 +131,7 @@ def KL_GraphOp : KL_HostOp<"graph", [NoRegionArguments, NoTerminator, SingleBloc
     Has the effect of its body. The first time, the body's work is captured as a
     CUDA or HIP graph; from then on one call replays it. When a value from outside
     the body has changed, the body runs again and the graph is brought up to date.
+    Host memory that the body copies must stay as it is until a wait.
 
     ```mlir
     kl.graph stream(%s) {

@@ -86,6 +86,9 @@ int64_t getVariableAlignment(Type elementType, uint64_t requested);
 /// The `llvm.align` of a workgroup attribution, or 0.
 uint64_t getRequestedAlignment(gpu::GPUFuncOp function, unsigned index);
 
+/// The span of the widest pattern in which tensor hardware swizzles a tile.
+constexpr int64_t mostTileAlignment = 1024;
+
 /// A `gpu.all_reduce` keeps one value for each warp, and the result.
 constexpr int64_t allReduceScratchSlots = 33;
 

@@ -12,7 +12,24 @@ llvm.func @gpuRuntimeGraphExecUpdate(!llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr)
 llvm.func @gpuRuntimeGraphLaunch(!llvm.ptr, !llvm.ptr) -> i32
 llvm.func @gpuRuntimeGraphDestroy(!llvm.ptr) -> i32
 llvm.func @gpuRuntimeGraphExecDestroy(!llvm.ptr) -> i32
+llvm.func @gpuRuntimeDeviceSynchronize() -> i32
 llvm.func @memcmp(!llvm.ptr, !llvm.ptr, i64) -> i32
+llvm.func @pthread_rwlock_rdlock(!llvm.ptr) -> i32
+llvm.func @pthread_rwlock_trywrlock(!llvm.ptr) -> i32
+llvm.func @pthread_rwlock_unlock(!llvm.ptr) -> i32
+
+// A wait for the whole device would break another thread's capture, and fail.
+// Waits share this lock, and a capture holds it alone.
+llvm.mlir.global private @kl.capture_lock(#llvm.zero) {alignment = 8 : i64}
+    : !llvm.array<64 x i8>
+
+llvm.func internal @kl.wait_between_captures() -> i32 {
+  %lock = llvm.mlir.addressof @kl.capture_lock : !llvm.ptr
+  %locked = llvm.call @pthread_rwlock_rdlock(%lock) : (!llvm.ptr) -> i32
+  %status = llvm.call @gpuRuntimeDeviceSynchronize() : () -> i32
+  %unlocked = llvm.call @pthread_rwlock_unlock(%lock) : (!llvm.ptr) -> i32
+  llvm.return %status : i32
+}
 
 // The executable graph, the stream that captures it (the default stream cannot),
 // whether a thread is using them, and their device. The key follows.
@@ -47,7 +64,8 @@ llvm.func internal @kl.release_graph(%state: !llvm.ptr) {
 }
 
 // Returns 0 to replay, 1 to capture the body, or 2 to run the body as plain
-// launches: while another thread is here, or the caller is itself capturing.
+// launches: while another thread is here, captures or waits for the device, or the
+// caller is itself capturing.
 // `%stream_at` holds the graph's stream, and gets the body's.
 llvm.func internal @kl.begin_graph(%state: !llvm.ptr, %key: !llvm.ptr, %bytes: i64,
     %stream_at: !llvm.ptr) -> i32 {
@@ -94,20 +112,28 @@ llvm.func internal @kl.begin_graph(%state: !llvm.ptr, %key: !llvm.ptr, %bytes: i
 ^prepare:
   %old_recorder = llvm.load %recorder_at : !llvm.ptr -> !llvm.ptr
   %is_first = llvm.icmp "eq" %old_recorder, %null : !llvm.ptr
-  llvm.cond_br %is_first, ^create, ^capture
+  llvm.cond_br %is_first, ^create, ^lock
 ^create:
   %non_blocking = llvm.mlir.constant(1 : i32) : i32
   %created = llvm.call @gpuRuntimeStreamCreateWithFlags(%recorder_at, %non_blocking)
       : (!llvm.ptr, i32) -> i32
   %has_recorder = llvm.icmp "eq" %created, %zero : i32
-  llvm.cond_br %has_recorder, ^capture, ^plain
+  llvm.cond_br %has_recorder, ^lock, ^plain
+^lock:
+  %lock = llvm.mlir.addressof @kl.capture_lock : !llvm.ptr
+  %locked = llvm.call @pthread_rwlock_trywrlock(%lock) : (!llvm.ptr) -> i32
+  %has_lock = llvm.icmp "eq" %locked, %zero : i32
+  llvm.cond_br %has_lock, ^capture, ^plain
 ^capture:
   %recorder = llvm.load %recorder_at : !llvm.ptr -> !llvm.ptr
   %relaxed = llvm.mlir.constant(2 : i32) : i32
   %began = llvm.call @gpuRuntimeStreamBeginCapture(%recorder, %relaxed)
       : (!llvm.ptr, i32) -> i32
   %has_begun = llvm.icmp "eq" %began, %zero : i32
-  llvm.cond_br %has_begun, ^record, ^plain
+  llvm.cond_br %has_begun, ^record, ^unlock
+^unlock:
+  %unlocked = llvm.call @pthread_rwlock_unlock(%lock) : (!llvm.ptr) -> i32
+  llvm.br ^plain
 ^record:
   "llvm.intr.memcpy"(%old_key, %key, %bytes) <{isVolatile = false}>
       : (!llvm.ptr, !llvm.ptr, i64) -> ()
@@ -120,16 +146,48 @@ llvm.func internal @kl.begin_graph(%state: !llvm.ptr, %key: !llvm.ptr, %bytes: i
   llvm.return %mode : i32
 }
 
+llvm.func internal @kl.end_capture(%state: !llvm.ptr, %graph_at: !llvm.ptr) -> i32 {
+  %recorder_at = llvm.getelementptr %state[0, 1] : (!llvm.ptr) -> !llvm.ptr, !state
+  %recorder = llvm.load %recorder_at : !llvm.ptr -> !llvm.ptr
+  %status = llvm.call @gpuRuntimeStreamEndCapture(%recorder, %graph_at)
+      : (!llvm.ptr, !llvm.ptr) -> i32
+  %lock = llvm.mlir.addressof @kl.capture_lock : !llvm.ptr
+  %unlocked = llvm.call @pthread_rwlock_unlock(%lock) : (!llvm.ptr) -> i32
+  llvm.return %status : i32
+}
+
+// In place of `kl.end_graph`, when the body fails.
+llvm.func internal @kl.abandon_graph(%state: !llvm.ptr, %mode: i32) {
+  %zero = llvm.mlir.constant(0 : i32) : i32
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %graph_at = llvm.alloca %one x !llvm.ptr : (i32) -> !llvm.ptr
+  %is_capturing = llvm.icmp "eq" %mode, %one : i32
+  llvm.cond_br %is_capturing, ^end, ^done
+^end:
+  %ended = llvm.call @kl.end_capture(%state, %graph_at) : (!llvm.ptr, !llvm.ptr) -> i32
+  %has_graph = llvm.icmp "eq" %ended, %zero : i32
+  llvm.cond_br %has_graph, ^destroy, ^leave
+^destroy:
+  %graph = llvm.load %graph_at : !llvm.ptr -> !llvm.ptr
+  %destroyed = llvm.call @gpuRuntimeGraphDestroy(%graph) : (!llvm.ptr) -> i32
+  llvm.br ^leave
+^leave:
+  // The key is no longer that of the old graph.
+  llvm.call @kl.forget_graph(%state) : (!llvm.ptr) -> ()
+  %busy_at = llvm.getelementptr %state[0, 2] : (!llvm.ptr) -> !llvm.ptr, !state
+  llvm.store %zero, %busy_at atomic release {alignment = 4 : i64} : i32, !llvm.ptr
+  llvm.br ^done
+^done:
+  llvm.return
+}
+
 // Ends the capture, and makes the executable graph match it.
 llvm.func internal @kl.update_graph(%state: !llvm.ptr) -> i32 {
   %null = llvm.mlir.zero : !llvm.ptr
   %success = llvm.mlir.constant(0 : i32) : i32
   %words = llvm.mlir.constant(4 : i32) : i32
   %answer = llvm.alloca %words x i64 : (i32) -> !llvm.ptr
-  %recorder_at = llvm.getelementptr %state[0, 1] : (!llvm.ptr) -> !llvm.ptr, !state
-  %recorder = llvm.load %recorder_at : !llvm.ptr -> !llvm.ptr
-  %ended = llvm.call @gpuRuntimeStreamEndCapture(%recorder, %answer)
-      : (!llvm.ptr, !llvm.ptr) -> i32
+  %ended = llvm.call @kl.end_capture(%state, %answer) : (!llvm.ptr, !llvm.ptr) -> i32
   %has_ended = llvm.icmp "eq" %ended, %success : i32
   llvm.cond_br %has_ended, ^choose, ^fail
 ^fail:

@@ -1,6 +1,9 @@
 // Describing memory to the runtime.
 
 llvm.func @gpuRuntimeHostRegister(!llvm.ptr, i64, i32) -> i32
+llvm.func @gpuRuntimeHostGetDevicePointer(!llvm.ptr, !llvm.ptr, i32) -> i32
+llvm.func @gpuRuntimeGetDevice(!llvm.ptr) -> i32
+llvm.func @gpuRuntimeSetDevice(i32) -> i32
 llvm.func @gpuRuntimeHostUnregister(!llvm.ptr) -> i32
 llvm.func @gpuRuntimeGetDriverEntryPointByVersion(!llvm.ptr, !llvm.ptr, i32, i64,
     !llvm.ptr) -> i32
@@ -11,6 +14,7 @@ llvm.func internal @kl.change_registration(%rank: i64, %descriptor: !llvm.ptr,
   %zero = llvm.mlir.constant(0 : i64) : i64
   %one = llvm.mlir.constant(1 : i64) : i64
   %success = llvm.mlir.constant(0 : i32) : i32
+  %mapped_at = llvm.alloca %one x !llvm.ptr : (i64) -> !llvm.ptr
   %data_at = llvm.getelementptr %descriptor[1] : (!llvm.ptr) -> !llvm.ptr, i64
   %offset_at = llvm.getelementptr %descriptor[2] : (!llvm.ptr) -> !llvm.ptr, i64
   %sizes = llvm.getelementptr %descriptor[3] : (!llvm.ptr) -> !llvm.ptr, i64
@@ -41,7 +45,20 @@ llvm.func internal @kl.change_registration(%rank: i64, %descriptor: !llvm.ptr,
   %no_flags = llvm.mlir.constant(0 : i32) : i32
   %registered = llvm.call @gpuRuntimeHostRegister(%first, %bytes, %no_flags)
       : (!llvm.ptr, i64, i32) -> i32
-  llvm.br ^done(%registered : i32)
+  %is_registered = llvm.icmp "eq" %registered, %success : i32
+  llvm.cond_br %is_registered, ^locate, ^done(%registered : i32)
+^locate:
+  // Kernels get the host's address, and some systems map it at another.
+  llvm.store %first, %mapped_at : !llvm.ptr, !llvm.ptr
+  %located = llvm.call @gpuRuntimeHostGetDevicePointer(%mapped_at, %first, %no_flags)
+      : (!llvm.ptr, !llvm.ptr, i32) -> i32
+  %mapped = llvm.load %mapped_at : !llvm.ptr -> !llvm.ptr
+  %is_in_place = llvm.icmp "eq" %mapped, %first : !llvm.ptr
+  llvm.cond_br %is_in_place, ^done(%located : i32), ^refuse
+^refuse:
+  %undone = llvm.call @gpuRuntimeHostUnregister(%first) : (!llvm.ptr) -> i32
+  %not_supported = llvm.mlir.constant(801 : i32) : i32
+  llvm.br ^done(%not_supported : i32)
 ^unregister:
   %unregistered = llvm.call @gpuRuntimeHostUnregister(%first) : (!llvm.ptr) -> i32
   llvm.br ^done(%unregistered : i32)
@@ -58,6 +75,11 @@ llvm.func internal @kl.find_encoder() -> !llvm.ptr {
   %null = llvm.mlir.zero : !llvm.ptr
   %one = llvm.mlir.constant(1 : i32) : i32
   %slot = llvm.alloca %one x !llvm.ptr : (i32) -> !llvm.ptr
+  // The driver needs a context, which the runtime gives a thread only on use.
+  llvm.store %null, %slot : !llvm.ptr, !llvm.ptr
+  %asked = llvm.call @gpuRuntimeGetDevice(%slot) : (!llvm.ptr) -> i32
+  %device = llvm.load %slot : !llvm.ptr -> i32
+  %bound = llvm.call @gpuRuntimeSetDevice(%device) : (i32) -> i32
   %cache = llvm.mlir.addressof @kl.encoder : !llvm.ptr
   %known = llvm.load %cache atomic monotonic {alignment = 8 : i64}
       : !llvm.ptr -> !llvm.ptr
