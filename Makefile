@@ -11,7 +11,7 @@ SOURCES = $(shell git ls-files --cached --others --exclude-standard \
                   '*.c' '*.cpp' '*.cu' '*.h' '*.hip')
 
 .PHONY: all configure demo python wheel test test-python gpu-check bench \
-        bench-python package reference lint format clean
+        bench-python sanitize package reference lint format clean
 
 all: configure
 	cmake --build build
@@ -47,6 +47,11 @@ test: all test-python
 	@$(INSTALL_PACKAGES) test
 	$(LIT) --succinct --verbose --no-progress-bar --show-unsupported build/test
 	ctest --test-dir build --output-on-failure
+
+sanitize: $(VENV)/installed
+	@$(INSTALL_PACKAGES) test sanitize
+	utils/test-sanitized sanitize $(LIT)
+	utils/test-sanitized sanitize-threads $(LIT)
 
 gpu-check: all python
 	$(PYTHON) utils/gpu_check/pack_python.py --build build --output build/gpu-python.tar.xz

@@ -18,6 +18,6 @@ add_compile_options(-fsanitize=${KL_SANITIZERS} -fno-sanitize=function,vptr
 # Shared, so that our libraries also work in programs built without it.
 add_link_options(-fsanitize=${KL_SANITIZERS} -shared-libsan LINKER:-rpath,${folder})
 
-# The simulator switches and abandons stacks, unknown to the sanitizers.
+# The simulator abandons stacks, and their frames would stay on the sanitizers' books.
 set(KL_SANITIZED_SIMULATOR_OPTIONS -O1 "SHELL:-mllvm -asan-stack=0"
     "SHELL:-mllvm -tsan-instrument-func-entry-exit=0")

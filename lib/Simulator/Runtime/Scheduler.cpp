@@ -6,6 +6,7 @@
 #include "KernelChecker.h"
 #include "Registers.h"
 #include "Report.h"
+#include "StackNotice.h"
 
 #include <boost/context/detail/fcontext.hpp>
 
@@ -215,6 +216,8 @@ bool Scheduler::runWarp(WarpState &warp) {
     for (uint64_t lanes = std::rotr(std::exchange(warp.ready, 0), firstLane);
          lanes != 0; lanes &= lanes - 1) {
       running = &warp.threads[(std::countr_zero(lanes) + firstLane) % 64];
+      StackNotice notice(
+          stacks.get() + ((running - threads.data()) * stackBytes), stackBytes);
       running->fiber = context::jump_fcontext(running->fiber, nullptr).fctx;
       if (outcome != Status::Success)
         return true;
