@@ -16,7 +16,9 @@ cmake_path(GET KL_SANITIZER_RUNTIME PARENT_PATH folder)
 add_compile_options(-fsanitize=${KL_SANITIZERS} -fno-sanitize=function,vptr
                     -fno-sanitize-recover=all -fno-omit-frame-pointer)
 # Shared, so that our libraries also work in programs built without it.
-add_link_options(-fsanitize=${KL_SANITIZERS} -shared-libsan LINKER:-rpath,${folder})
+set(KL_SANITIZER_LINK_OPTIONS
+    -fsanitize=${KL_SANITIZERS} -shared-libsan LINKER:-rpath,${folder})
+add_link_options(${KL_SANITIZER_LINK_OPTIONS})
 
 # The simulator abandons stacks, and their frames would stay on the sanitizers' books.
 set(KL_SANITIZED_SIMULATOR_OPTIONS -O1 "SHELL:-mllvm -asan-stack=0"

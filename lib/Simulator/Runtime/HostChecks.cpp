@@ -112,7 +112,8 @@ void klsim::checkHostAccess(const char *address, size_t bytes,
   if (safe.version != version)
     safe = {version};
   for (const Range &range : safe.ranges)
-    if (address >= range.start && address + bytes <= range.end)
+    if (address >= range.start && address < range.end &&
+        bytes <= static_cast<size_t>(range.end - address))
       return;
   if (bytes == 0 || !areChecksOn)
     return;
