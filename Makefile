@@ -34,9 +34,12 @@ $(VENV)/installed: python/requirements.txt utils/lint-requirements.txt | configu
 python: $(VENV)/installed
 	cmake --build build --target kl_python
 
-# In the same build tree, so that nothing compiles twice.
+# In the same build tree, so that nothing compiles twice. That changes the tree's
+# settings, such as what it installs and where, so they are put back.
 wheel: python
 	rm -rf build/dist
+	cp build/CMakeCache.txt build/CMakeCache.own
+	trap 'mv build/CMakeCache.own build/CMakeCache.txt && cmake -B build' EXIT; \
 	$(VENV)/bin/pip wheel --no-build-isolation --no-deps --wheel-dir build/dist \
 	  --config-settings build-dir=build .
 

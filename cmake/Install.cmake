@@ -28,12 +28,14 @@ install(FILES LICENSE TYPE DOC)
 foreach(set KernelLaunchTargets KernelLaunchMLIRTargets)
   install(EXPORT ${set} NAMESPACE KernelLaunch:: DESTINATION ${package_folder})
 endforeach()
-configure_file(cmake/KernelLaunchConfig.cmake.in KernelLaunchConfig.cmake @ONLY)
-write_basic_package_version_file(KernelLaunchConfigVersion.cmake
+# Not where find_package would take the build tree for the package.
+set(staged ${PROJECT_BINARY_DIR}/to-install)
+configure_file(cmake/KernelLaunchConfig.cmake.in ${staged}/KernelLaunchConfig.cmake @ONLY)
+write_basic_package_version_file(${staged}/KernelLaunchConfigVersion.cmake
                                  COMPATIBILITY SameMinorVersion)
 install(FILES cmake/CompileKernels.cmake
-              ${PROJECT_BINARY_DIR}/KernelLaunchConfig.cmake
-              ${PROJECT_BINARY_DIR}/KernelLaunchConfigVersion.cmake
+              ${staged}/KernelLaunchConfig.cmake
+              ${staged}/KernelLaunchConfigVersion.cmake
         DESTINATION ${package_folder})
 
 set(CPACK_GENERATOR DEB)

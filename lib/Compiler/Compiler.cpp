@@ -161,8 +161,10 @@ public:
   /// The host's object, and for the simulator, one for each image.
   FailureOr<std::vector<std::string>> compileObjects(bool isForLoading) {
     FailureOr<std::string> host = compileHostAlone(isForLoading);
-    FailureOr<std::vector<Image>> images;
-    if (failed(host) || failed(images = finishImages()))
+    if (failed(host))
+      return failure();
+    FailureOr<std::vector<Image>> images = finishImages();
+    if (failed(images))
       return failure();
     std::vector<std::string> objects;
     objects.push_back(std::move(*host));

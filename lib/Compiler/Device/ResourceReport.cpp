@@ -13,8 +13,8 @@ static int64_t chooseBlockThreads(Kernel kernel, const Chip &chip,
   if (std::optional<Dims> block = kernel.getKnownBlock())
     return volume(*block);
   auto [fewest, best] = kernel.getThreadRange(chip);
-  for (int64_t threads = llvm::alignDown<int64_t>(best, chip.waveSize);
-       threads >= fewest; threads -= chip.waveSize)
+  for (int64_t threads = best - (best % chip.waveSize); threads >= fewest;
+       threads -= chip.waveSize)
     if (getOccupancy(chip, used, threads) > getOccupancy(chip, used, best))
       best = threads;
   return best;
