@@ -28,10 +28,10 @@ def draw(rows: list[tuple[str, float]]) -> str:
     for place, (label, ratio) in enumerate(rows):
         top, length = ROW * place + ROW // 2, DOUBLING * math.log2(ratio)
         colour = "#2b6cb0" if ratio >= 1 else "#c05621"
+        corner = f'x="{level + min(length, 0):.0f}" y="{top + 3}"'
         shapes += [
             f'<text x="8" y="{top + 16}">{escape(label)}</text>',
-            f'<rect x="{level + min(length, 0):.0f}" y="{top + 3}" '
-            f'width="{abs(length):.0f}" height="{ROW - 6}" fill="{colour}"/>',
+            f'<rect {corner} width="{abs(length):.0f}" height="{ROW - 6}" fill="{colour}"/>',
             f'<text x="{level + max(length, 0) + 6:.0f}" y="{top + 16}">{ratio:g}x</text>',
         ]
     shapes.append(f'<path d="M{level:.0f} 6V{height - 6}" stroke="black"/>')
