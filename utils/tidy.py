@@ -79,9 +79,11 @@ def main() -> int:
     PASSED.mkdir(parents=True, exist_ok=True)
 
     def passes(source: Path) -> bool:
-        # A test's use of our libraries takes the flags of a neighbour.
-        if source in commands or '"KernelLaunch/' in source.read_text():
+        if source in commands:
             arguments = ["-p", str(build)]
+        # A test's use of our libraries takes the flags of a neighbour.
+        elif '"KernelLaunch/' in source.read_text():
+            arguments = ["-p", str(build), "--extra-arg=-std=c++20"]
         elif (flags := standalone_flags(source)) is not None:
             arguments = ["--", *flags, *generate_headers(source, build)]
         else:

@@ -192,6 +192,7 @@ static LogicalResult run(Options &options, Session &session) {
   return writeOutput(path, *bytes, session.getContext());
 }
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): kl_add_tool renames it.
 int main(int argc, char **argv) {
   Options options;
   cl::HideUnrelatedOptions(options.category);

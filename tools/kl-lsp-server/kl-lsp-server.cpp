@@ -4,6 +4,7 @@
 #include "mlir/InitAllDialects.h"
 #include "mlir/Tools/mlir-lsp-server/MlirLspServerMain.h"
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): kl_add_tool renames it.
 int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   mlir::registerAllDialects(registry);

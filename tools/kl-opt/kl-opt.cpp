@@ -101,6 +101,7 @@ static void hideUpstreamOptions(llvm::cl::OptionCategory &ours) {
       option->setHiddenFlag(llvm::cl::Hidden);
 }
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): kl_add_tool renames it.
 int main(int argc, char **argv) {
   llvm::InitLLVM crashReports(argc, argv);
   blockFileSizeSignal();

@@ -112,6 +112,7 @@ static int run(Options &options, Session &session,
   return returnsStatus ? status : EXIT_SUCCESS;
 }
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): kl_add_tool renames it.
 int main(int argc, char **argv) {
   Options options;
   cl::HideUnrelatedOptions(options.category);
