@@ -10,6 +10,8 @@
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
 
+#include <malloc.h>
+
 using namespace mlir;
 using namespace mlir::kl;
 namespace cl = llvm::cl;
@@ -194,6 +196,8 @@ static LogicalResult run(Options &options, Session &session) {
 
 // NOLINTNEXTLINE(misc-use-internal-linkage): kl_add_tool renames it.
 int main(int argc, char **argv) {
+  // Each small step by which a heap grows would interrupt the other threads.
+  mallopt(M_TOP_PAD, 16 << 20);
   Options options;
   cl::HideUnrelatedOptions(options.category);
   cl::ParseCommandLineOptions(argc, argv,

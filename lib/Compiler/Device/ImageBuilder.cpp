@@ -42,11 +42,15 @@ ImageBuilder::ImageBuilder(ModuleOp module, const Backend &backend,
   for (auto shard : getShards(module)) {
     symbols.push_back(getImageSymbol(shard));
     OwningOpRef<ModuleOp> detached = detach(shard);
+    size_t opCount = 0;
+    detached->walk([&](Operation *) { ++opCount; });
     for (const Chip *chip : llvm::drop_end(chips))
-      jobs.push_back({detached->clone(), chip});
-    jobs.push_back({std::move(detached), chips.back()});
+      jobs.push_back({detached->clone(), chip, jobs.size(), opCount});
+    jobs.push_back({std::move(detached), chips.back(), jobs.size(), opCount});
   }
   codes.resize(jobs.size());
+  // A long job that started last would leave the other cores idle.
+  std::ranges::sort(jobs, std::greater(), &Job::opCount);
 
   MLIRContext *context = module.getContext();
   if (!context->isMultithreadingEnabled())
@@ -92,8 +96,8 @@ void ImageBuilder::noteProgress() {
 void ImageBuilder::drain() {
   for (size_t index = nextJob++; index < jobs.size() && !hasFailed;
        index = nextJob++) {
-    diagnostics.setOrderIDForThread(index + 1);
     Job &job = jobs[index];
+    diagnostics.setOrderIDForThread(job.place + 1);
     auto shard = cast<gpu::GPUModuleOp>(job.holder->getBody()->front());
     LogicalResult result = runGuarded(shard, [&]() -> LogicalResult {
       FailureOr<DeviceCode> code = compile(shard, *job.chip);
@@ -102,7 +106,7 @@ void ImageBuilder::drain() {
       if (options.onTemporary && !code->binary.empty())
         options.onTemporary(getTemporaryStem(shard, *job.chip) + ".bin",
                             code->binary);
-      codes[index] = std::move(*code);
+      codes[job.place] = std::move(*code);
       return success();
     });
     if (succeeded(result)) {

@@ -40,6 +40,9 @@ private:
     /// Holds the shard alone.
     OwningOpRef<ModuleOp> holder;
     const Chip *chip;
+    /// Of its result in `codes`.
+    size_t place;
+    size_t opCount;
   };
 
   void drain();
