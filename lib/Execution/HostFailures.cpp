@@ -14,6 +14,8 @@ namespace {
 struct Exit {
   sigjmp_buf target;
   HostFailure failure;
+  /// A signal's handler may not allocate, so its message is written afterwards.
+  int trap = 0;
 };
 } // namespace
 
@@ -85,12 +87,11 @@ static std::pair<void *, void *> readRegisters(const void *context) {
 }
 
 static void onTrap(int signal, const void *context) {
-  std::string_view problem = strsignal(signal);
   auto [counter, stack] = readRegisters(context);
-  klsim::blameRunningKernel(stack, problem);
+  klsim::blameRunningKernel(stack, strsignal(signal));
   // A library that traps may hold locks, but compiled code holds none.
   if (Dl_info library; innermost && dladdr(counter, &library) == 0) {
-    note("host code trapped: " + Twine(problem));
+    innermost->trap = signal;
     leaveHostCode();
   }
 }
@@ -111,5 +112,8 @@ std::optional<HostFailure> mlir::kl::runHostCode(function_ref<void()> code) {
   innermost = outer;
   if (returned)
     return std::nullopt;
+  if (exit.trap != 0)
+    exit.failure.message =
+        std::string("host code trapped: ") + strsignal(exit.trap);
   return std::move(exit.failure);
 }

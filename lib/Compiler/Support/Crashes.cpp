@@ -30,6 +30,9 @@ static void onFatalError(void *, const char *reason, bool) {
 }
 
 static void onSignal(int signal, siginfo_t *details, void *context) {
+  // This may leave by a jump, which would not unblock what was blocked for it.
+  pthread_sigmask(SIG_SETMASK, &static_cast<ucontext_t *>(context)->uc_sigmask,
+                  nullptr);
   bool isSent = details->si_code <= 0;
   if (TrapHandler handler = trapHandler; handler && !isSent)
     handler(signal, context);
@@ -54,8 +57,7 @@ static void installHandlers() {
     llvm::install_fatal_error_handler(onFatalError);
     struct sigaction action = {};
     action.sa_sigaction = onSignal;
-    // The handler may leave by a jump, which would not unblock the signal.
-    action.sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
     for (int signal : crashes)
       sigaction(signal, &action, nullptr);
   });
