@@ -19,6 +19,7 @@ kl_add_mlir_library(KLCompiler
   Device/ImageBuilder.cpp
   Device/NVIDIABackend.cpp
   Device/Prebuilt.cpp
+  Device/Ptxas.cpp
   Device/ResourceReport.cpp
   Device/Resources.cpp
   Device/SimulatorBackend.cpp
@@ -31,6 +32,7 @@ kl_add_mlir_library(KLCompiler
   Support/Blame.cpp
   Support/Cache.cpp
   Support/Crashes.cpp
+  Support/Files.cpp
   Support/OutputFile.cpp
   Support/Subprocess.cpp
   Support/Toolkits.cpp

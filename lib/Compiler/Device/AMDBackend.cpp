@@ -5,7 +5,7 @@
 #include "KernelLaunch/Compiler/Toolkits.h"
 #include "KernelLaunch/Conversion/Passes.h"
 #include "Prebuilt.h"
-#include "Support/Subprocess.h"
+#include "Support/Files.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 

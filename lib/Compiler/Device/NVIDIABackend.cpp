@@ -1,16 +1,15 @@
 #include "Backend.h"
 #include "Containers.h"
-#include "KernelLaunch/Compiler/Blame.h"
 #include "KernelLaunch/Compiler/Toolkits.h"
 #include "KernelLaunch/Conversion/Passes.h"
 #include "KernelLaunch/Target/RuntimeAPI.h"
 #include "Prebuilt.h"
-#include "Support/Subprocess.h"
+#include "Ptxas.h"
 #include "SystemAtomics.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Regex.h"
 
 #include <mutex>
@@ -40,35 +39,6 @@ static void askForPreciseSquareRoots(llvm::Module &module) {
   }
 }
 
-/// Unless told a source file's time and size, ptxas looks them up and writes
-/// them into the cubin.
-static std::string withFixedFileTimes(StringRef ptx) {
-  size_t start = std::min(ptx.find("\n\t.file\t"), ptx.size());
-  std::string text = ptx.take_front(start).str();
-  for (StringRef line : llvm::split(ptx.substr(start + 1), '\n'))
-    text.append("\n").append(line).append(
-        line.starts_with("\t.file\t") && line.ends_with('"') ? ", 1, 1" : "");
-  return text;
-}
-
-/// Names the function around the PTX line that ptxas complains of, if any.
-static std::string describeLine(StringRef message, StringRef ptx) {
-  SmallVector<StringRef> match;
-  size_t line = 0;
-  if (!llvm::Regex(", line ([0-9]+);").match(message, &match) ||
-      match[1].getAsInteger(10, line))
-    return {};
-  llvm::Regex definition(R"(\.(entry|func) +(\([^)]*\) *)?([A-Za-z0-9_$]+))");
-  std::string name;
-  for (StringRef text : llvm::split(ptx, '\n')) {
-    if (definition.match(text, &match))
-      name = match[3];
-    if (--line == 0)
-      break;
-  }
-  return "'" + name + "'";
-}
-
 namespace {
 class NVIDIABackend : public Backend {
 public:
@@ -84,6 +54,8 @@ public:
       if (!isBitcode(object))
         return adopt(shard, object, chip);
     }
+    std::unique_ptr<Ptxas> ptxas = startPtxas(chip, output);
+    llvm::CrashRecoveryContextCleanupRegistrar<Ptxas> endOnCrash(ptxas.get());
     unsigned ptxVersion = choosePTXVersion(shard, chip);
     CodeGen code(shard, options, &chip);
     if (failed(
@@ -96,12 +68,12 @@ public:
     keepSystemScope(code.getModule());
     if (output == Output::Resources ||
         (output == Output::Object && dropsPTX(code)))
-      return assembleAroundData(code, chip, output == Output::Resources);
+      return assembleAroundData(code, chip, *ptxas, output);
     FailureOr<DeviceCode> result = emitText(code, chip, output);
     if (failed(result) || output != Output::Object)
       return result;
     result->ptxVersion = ptxVersion;
-    return package(shard, std::move(*result));
+    return package(shard, std::move(*result), ptxas.get());
   }
 
   std::string link(MutableArrayRef<DeviceCode> codes) const final {
@@ -109,9 +81,19 @@ public:
   }
 
 private:
+  /// Null if `output` needs no binary.
+  std::unique_ptr<Ptxas> startPtxas(const Chip &chip, Output output) const {
+    if (output != Output::Resources &&
+        (output != Output::Object || embed == Embed::PTX))
+      return nullptr;
+    return std::make_unique<Ptxas>(toolkit.assembler, chip, options,
+                                   /*keepsLog=*/output == Output::Resources);
+  }
+
   /// Keeps the forms of `code`, so far PTX alone, that the image should hold.
-  FailureOr<DeviceCode> package(gpu::GPUModuleOp shard, DeviceCode code) const {
-    if (embed != Embed::PTX && failed(assemble(shard, code)))
+  FailureOr<DeviceCode> package(gpu::GPUModuleOp shard, DeviceCode code,
+                                Ptxas *ptxas) const {
+    if (ptxas && failed(assemble(shard, code, *ptxas)))
       return failure();
     if (!keepsPTX(*code.chip))
       code.text.clear();
@@ -131,9 +113,10 @@ private:
     if (!llvm::Regex(R"(\.version +([0-9]+)\.([0-9]))").match(bytes, &match) ||
         StringRef((match[1] + match[2]).str()).getAsInteger(10, version))
       return emitError(shard.getLoc(), "the binary's assembly is not PTX");
-    return package(shard, {.chip = &chip,
-                           .text = bytes.rtrim('\0').str(),
-                           .ptxVersion = version});
+    return package(
+        shard,
+        {.chip = &chip, .text = bytes.rtrim('\0').str(), .ptxVersion = version},
+        startPtxas(chip, Output::Object).get());
   }
 
   /// As PTX, data takes four times the room, and ptxas a second a megabyte.
@@ -147,17 +130,15 @@ private:
   }
 
   FailureOr<DeviceCode> assembleAroundData(CodeGen &code, const Chip &chip,
-                                           bool keepsLog) const {
+                                           Ptxas &ptxas, Output output) const {
     FailureOr<std::string> text =
         code.emit(llvm::CodeGenFileType::AssemblyFile);
     if (failed(text))
       return failure();
     DeviceCode result = {.chip = &chip, .text = std::move(*text)};
-    std::string log;
-    if (failed(assemble(cast<gpu::GPUModuleOp>(code.getSource()), result,
-                        keepsLog ? &log : nullptr)))
+    if (failed(assemble(code.getSource(), result, ptxas)))
       return failure();
-    result.text = std::move(log);
+    result.text = output == Output::Resources ? ptxas.getLog() : "";
     code.getData().fillIn(result.binary);
     return result;
   }
@@ -201,19 +182,12 @@ private:
                : version;
   }
 
-  /// The newest PTX version that ptxas takes, by its CUDA release.
+  /// The newest PTX version that ptxas takes.
   unsigned getAssemblerPTX() const {
     std::call_once(asked, [&] {
-      if (toolkit.assembler.empty())
-        return;
-      std::string banner =
-          llvm::expectedToOptional(runProgram({toolkit.assembler, "--version"}))
-              .value_or("");
-      SmallVector<StringRef> match;
-      unsigned minor = 0;
-      if (llvm::Regex(R"(release 12\.([0-9]+))").match(banner, &match) &&
-          !match[1].getAsInteger(10, minor))
-        assemblerPTX = baselinePTX + (minor <= 5 ? minor : minor - 1);
+      if (!toolkit.assembler.empty())
+        assemblerPTX =
+            Ptxas::askNewestPTX(toolkit.assembler).value_or(newestPTX);
     });
     return assemblerPTX;
   }
@@ -239,44 +213,13 @@ private:
     });
   }
 
-  LogicalResult assemble(gpu::GPUModuleOp shard, DeviceCode &code,
-                         std::string *log = nullptr) const {
+  LogicalResult assemble(Operation *shard, DeviceCode &code,
+                         Ptxas &ptxas) const {
     TimingScope timing = options.time("Run ptxas");
-    auto locate = [&](StringRef message) {
-      return locateByName(shard,
-                          describeLine(message, code.text) + message.str());
-    };
-    llvm::Expected<std::string> cubin = convertThroughFiles(
-        withFixedFileTimes(code.text), "ptx",
-        [&](StringRef from, StringRef to) -> llvm::Error {
-          SmallVector<StringRef> command = {toolkit.assembler,
-                                            "-arch",
-                                            code.chip->processor(),
-                                            from,
-                                            "-o",
-                                            to};
-          if (options.host.relocatable)
-            command.push_back("--compile-only");
-          if (options.hasLineTables)
-            command.push_back("--generate-line-info");
-          if (log)
-            command.push_back("--verbose");
-          llvm::Expected<std::string> printed = runProgram(command);
-          if (printed && log)
-            *log = *printed;
-          else if (printed && !printed->empty())
-            emitWarning(locate(*printed), StringRef(*printed).trim());
-          return printed.takeError();
-        });
-    if (!cubin) {
-      std::string message = llvm::toString(cubin.takeError());
-      return emitError(locate(message), message);
-    }
-    if (!StringRef(*cubin).starts_with(llvm::ELF::ElfMagic))
-      return emitError(shard.getLoc())
-             << toolkit.assembler << " wrote no cubin";
-    code.binary = std::move(*cubin);
-    return success();
+    FailureOr<std::string> cubin = ptxas.assemble(code.text, shard);
+    if (succeeded(cubin))
+      code.binary = std::move(*cubin);
+    return cubin;
   }
 
   Toolkit toolkit;

@@ -18,6 +18,6 @@ llvm::Expected<std::string> mlir::kl::linkSharedLibrary(StringRef object,
     if (!runtime.empty())
       command.append({runtime, "-Xlinker", "-rpath", "-Xlinker",
                       llvm::sys::path::parent_path(runtime)});
-    return runProgram(command).takeError();
+    return Subprocess(command).finish().takeError();
   });
 }

@@ -1,82 +1,82 @@
 #include "Subprocess.h"
 
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
-#include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/StringSaver.h"
 
-#include <fstream>
+#include <csignal>
+#include <deque>
+#include <fcntl.h>
+#include <spawn.h>
+#include <unistd.h>
 
 using namespace llvm;
-using namespace mlir;
+using namespace mlir::kl;
 
-namespace {
-class TemporaryFile {
-public:
-  Error create(StringRef suffix, StringRef contents = {}) {
-    int descriptor = -1;
-    std::error_code error =
-        sys::fs::createTemporaryFile("kl", suffix, descriptor, path);
-    if (!error) {
-      remover.setFile(path);
-      raw_fd_ostream file(descriptor, /*shouldClose=*/true);
-      (file << contents).flush();
-      error = file.error();
-      file.clear_error();
-    }
-    if (!error)
-      return Error::success();
-    return createStringError(
-        "cannot write a temporary file: " + error.message() +
-        "; set TMPDIR to a folder with room");
-  }
+/// Starts `command` with `descriptors` as its 0, 1, 2 and so on.
+static std::error_code spawn(pid_t &id, ArrayRef<StringRef> command,
+                             ArrayRef<int> descriptors,
+                             ArrayRef<const char *> variables) {
+  BumpPtrAllocator memory;
+  SmallVector<const char *> arguments;
+  for (StringRef argument : command)
+    arguments.push_back(StringSaver(memory).save(argument).data());
+  arguments.push_back(nullptr);
+  SmallVector<const char *> environment(variables);
+  for (char **entry = environ; entry && *entry; ++entry)
+    environment.push_back(*entry);
+  environment.push_back(nullptr);
 
-  Expected<std::string> read() const {
-    // A mapping would hold a large file in memory twice.
-    std::ifstream file(path.str().str(), std::ios::binary | std::ios::ate);
-    std::string bytes(std::max<std::streamoff>(file.tellg(), 0), '\0');
-    if (!file.seekg(0).read(bytes.data(), std::ssize(bytes)))
-      return createFileError(path, errnoAsErrorCode());
-    return bytes;
-  }
-
-  SmallString<64> path;
-
-private:
-  FileRemover remover;
-};
-} // namespace
-
-Expected<std::string>
-kl::convertThroughFiles(StringRef input, StringRef inputSuffix,
-                        function_ref<Error(StringRef, StringRef)> convert) {
-  TemporaryFile from;
-  TemporaryFile to;
-  if (Error error = from.create(inputSuffix, input))
-    return error;
-  if (Error error = to.create("out"))
-    return error;
-  if (Error error = convert(from.path, to.path))
-    return error;
-  return to.read();
+  // By way of copies, since a descriptor may be where another is to go.
+  int count = static_cast<int>(descriptors.size());
+  std::deque<OpenFile> copies;
+  for (int descriptor : descriptors)
+    if (copies.emplace_back(fcntl(descriptor, F_DUPFD_CLOEXEC, count)).get() <
+        0)
+      return errnoAsErrorCode();
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int place = 0; place < count; ++place)
+    posix_spawn_file_actions_adddup2(&actions, copies[place].get(), place);
+  int error = posix_spawn(&id, arguments.front(), &actions, nullptr,
+                          const_cast<char **>(arguments.data()),
+                          const_cast<char **>(environment.data()));
+  posix_spawn_file_actions_destroy(&actions);
+  return {error, std::generic_category()};
 }
 
-Expected<std::string> kl::runProgram(ArrayRef<StringRef> command) {
-  TemporaryFile log;
-  if (Error error = log.create("log"))
-    return error;
-  std::string problem;
-  int status = sys::ExecuteAndWait(
-      command.front(), command, std::nullopt,
-      {StringRef(), log.path.str(), log.path.str()}, 0, 0, &problem);
-  Expected<std::string> printed = log.read();
+Subprocess::Subprocess(ArrayRef<StringRef> command,
+                       ArrayRef<const OpenFile *> files,
+                       ArrayRef<const char *> variables)
+    : name(sys::path::filename(command.front())) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) {
+    startError = errnoAsErrorCode();
+    return;
+  }
+  OpenFile readingEnd(ends[0]);
+  input.emplace(ends[1]);
+  SmallVector<int> descriptors = {readingEnd.get(), log.get(), log.get()};
+  for (const OpenFile *file : files)
+    descriptors.push_back(file->get());
+  startError = spawn(process.Pid, command, descriptors, variables);
+}
+
+Subprocess::~Subprocess() {
+  if (startError || !input)
+    return;
+  kill(process.Pid, SIGKILL);
+  sys::Wait(process, std::nullopt);
+}
+
+Expected<std::string> Subprocess::finish() {
+  input.reset();
+  std::string problem = startError ? startError.message() : "";
+  int status = startError ? -1 : sys::Wait(process, {}, &problem).ReturnCode;
+  Expected<std::string> printed = startError ? std::string() : log.read();
   if (!printed || status == 0)
     return printed;
   if (problem.empty())
     problem = "exit status " + std::to_string(status);
-  return createStringError(StringRef((sys::path::filename(command.front()) +
-                                      " failed (" + problem + ")\n" + *printed)
-                                         .str())
-                               .rtrim());
+  return createStringError(
+      StringRef(name + " failed (" + problem + ")\n" + *printed).rtrim());
 }

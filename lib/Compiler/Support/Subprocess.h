@@ -1,24 +1,36 @@
-// Files and programs outside the process.
+// Programs outside the process.
 
 #ifndef KERNELLAUNCH_LIB_COMPILER_SUPPORT_SUBPROCESS_H
 #define KERNELLAUNCH_LIB_COMPILER_SUPPORT_SUBPROCESS_H
 
+#include "Files.h"
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
-#include "llvm/Support/Error.h"
+#include "llvm/Support/Program.h"
 
 namespace mlir::kl {
 
-/// Writes `input` to a temporary file, has `convert` make another from it, and
-/// returns that one's bytes. Neither file outlives the call.
-llvm::Expected<std::string> convertThroughFiles(
-    llvm::StringRef input, llvm::StringRef inputSuffix,
-    llvm::function_ref<llvm::Error(llvm::StringRef from, llvm::StringRef to)>
-        convert);
+/// A program that runs without a shell, and is killed unless it is finished.
+class Subprocess {
+public:
+  /// The program gets `files` as descriptors 3 and up, and `variables` before
+  /// the environment. `finish` reports a failure to start.
+  explicit Subprocess(llvm::ArrayRef<llvm::StringRef> command,
+                      llvm::ArrayRef<const OpenFile *> files = {},
+                      llvm::ArrayRef<const char *> variables = {});
+  Subprocess(const Subprocess &) = delete;
+  ~Subprocess();
 
-/// Runs a program, without a shell, and returns what it printed. If it fails,
-/// the error holds that.
-llvm::Expected<std::string> runProgram(llvm::ArrayRef<llvm::StringRef> command);
+  /// Ends its standard input, which is empty, waits, and returns what it
+  /// printed. If it fails, the error holds that.
+  llvm::Expected<std::string> finish();
+
+private:
+  std::string name;
+  OpenFile log = OpenFile::inMemory();
+  std::optional<OpenFile> input;
+  llvm::sys::ProcessInfo process;
+  std::error_code startError;
+};
 
 } // namespace mlir::kl
 

@@ -1,0 +1,81 @@
+#include "Files.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+using namespace llvm;
+using namespace mlir;
+using namespace mlir::kl;
+
+OpenFile::~OpenFile() { close(descriptor); }
+
+OpenFile OpenFile::inMemory() {
+  return OpenFile(memfd_create("kl", MFD_CLOEXEC));
+}
+
+std::error_code OpenFile::append(StringRef bytes) const {
+  raw_fd_ostream file(descriptor, /*shouldClose=*/false);
+  (file << bytes).flush();
+  std::error_code error = file.error();
+  file.clear_error();
+  return error;
+}
+
+Expected<std::string> OpenFile::read() const {
+  // A mapping would hold a large file in memory twice.
+  off_t size = lseek(descriptor, 0, SEEK_END);
+  if (size < 0)
+    return errorCodeToError(errnoAsErrorCode());
+  std::string bytes(size, '\0');
+  for (size_t done = 0, count = 1; count != 0; done += count)
+    if (Error error = sys::fs::readNativeFileSlice(
+                          descriptor, {&bytes[done], size - done}, done)
+                          .moveInto(count))
+      return error;
+  return bytes;
+}
+
+namespace {
+class TemporaryFile {
+public:
+  Error create(StringRef suffix, StringRef contents = {}) {
+    int descriptor = -1;
+    std::error_code error =
+        sys::fs::createTemporaryFile("kl", suffix, descriptor, path);
+    if (!error) {
+      remover.setFile(path);
+      error = OpenFile(descriptor).append(contents);
+    }
+    if (!error)
+      return Error::success();
+    return createStringError(
+        "cannot write a temporary file: " + error.message() +
+        "; set TMPDIR to a folder with room");
+  }
+
+  SmallString<64> path;
+
+private:
+  FileRemover remover;
+};
+} // namespace
+
+Expected<std::string>
+kl::convertThroughFiles(StringRef input, StringRef inputSuffix,
+                        function_ref<Error(StringRef, StringRef)> convert) {
+  TemporaryFile from;
+  TemporaryFile to;
+  if (Error error = from.create(inputSuffix, input))
+    return error;
+  if (Error error = to.create("out"))
+    return error;
+  if (Error error = convert(from.path, to.path))
+    return error;
+  // Linkers replace their output, so it is opened only now.
+  return OpenFile(open(to.path.c_str(), O_RDONLY | O_CLOEXEC)).read();
+}
