@@ -70,7 +70,8 @@ public:
       return emitError(shard.getLoc(), "a gpu.binary has no code to print");
     FailureOr<DeviceCode> code;
     if (failed(runGuarded(shard, [&] {
-          return code = backend->compile(shard, *options.chips.front(), output);
+          return code = backend->compile(shard, *options.chips.front(), output,
+                                         [] {});
         })))
       return failure();
     return std::move(code->text);
@@ -160,7 +161,9 @@ public:
 
   /// The host's object, and for the simulator, one for each image.
   FailureOr<std::vector<std::string>> compileObjects(bool isForLoading) {
-    FailureOr<std::string> host = compileHostAlone(isForLoading);
+    FailureOr<std::string> host;
+    auto work = [&] { host = compileHostAlone(isForLoading); };
+    builder ? builder->runBeside(work) : work();
     if (failed(host))
       return failure();
     FailureOr<std::vector<Image>> images = finishImages();

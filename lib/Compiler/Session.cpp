@@ -19,7 +19,7 @@
 using namespace mlir;
 using namespace mlir::kl;
 
-static DialectRegistry getInputDialects() {
+std::unique_ptr<MLIRContext> mlir::kl::createContext() {
   DialectRegistry registry;
   registerKLDialect(registry);
   insertNVVMDialects(registry);
@@ -30,20 +30,24 @@ static DialectRegistry getInputDialects() {
   // Not lowered, but parsed, so that the error can say which step is missing.
   registry.insert<bufferization::BufferizationDialect, linalg::LinalgDialect,
                   tensor::TensorDialect>();
-  return registry;
+  return std::make_unique<MLIRContext>(registry,
+                                       MLIRContext::Threading::DISABLED);
 }
 
-Session::Session(unsigned jobs)
+Session::Session(unsigned jobs, MLIRContext *lent)
     : threads(llvm::hardware_concurrency(jobs)),
-      context(getInputDialects(), MLIRContext::Threading::DISABLED),
-      sources(std::make_shared<llvm::SourceMgr>()),
-      printer(*sources, &context) {
+      ownContext(lent ? nullptr : createContext()),
+      context(lent ? *lent : *ownContext),
+      sources(std::make_shared<llvm::SourceMgr>()), printer(*sources, &context),
+      longPrinter(&context, [this](Diagnostic &diagnostic) {
+        return printIfLong(diagnostic);
+      }) {
   if (threads.getMaxConcurrency() > 1)
     context.setThreadPool(threads);
   context.printOpOnDiagnostic(false);
-  context.getDiagEngine().registerHandler(
-      [this](Diagnostic &diagnostic) { return printIfLong(diagnostic); });
 }
+
+Session::~Session() { context.disableMultithreading(); }
 
 Session::Shortened Session::shorten(Diagnostic &diagnostic) {
   constexpr size_t mostLetters = 4000;

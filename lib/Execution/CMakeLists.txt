@@ -2,6 +2,7 @@ kl_add_mlir_library(KLExecution
   Arguments.cpp
   ArgumentUses.cpp
   Call.cpp
+  ContextLoan.cpp
   Devices.cpp
   Executable.cpp
   ForkGuard.cpp

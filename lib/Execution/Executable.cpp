@@ -2,6 +2,7 @@
 
 #include "KernelLaunch/Execution/Executable.h"
 
+#include "ContextLoan.h"
 #include "KernelLaunch/Compiler/Blame.h"
 #include "KernelLaunch/Compiler/Passes.h"
 #include "KernelLaunch/Compiler/Resources.h"
@@ -15,15 +16,20 @@
 using namespace mlir;
 using namespace mlir::kl;
 
-/// The source in a context of its own, since compiling consumes a module and a
-/// context only grows.
+/// The source, read anew for each use, since compiling consumes a module.
 class Executable::Parsed {
 public:
   Parsed(const Recipe &recipe, const KlCallbacks &callbacks)
-      : session(/*jobs=*/0), forwarder(session, callbacks),
+      : context(recipe.source), session(/*jobs=*/0, &context.get()),
+        forwarder(session, callbacks), diagnostics(&context.get()),
         module(
             loadSource(session, {{recipe.source.data(), recipe.source.size()},
                                  recipe.sourceName.c_str()})) {}
+
+  ~Parsed() {
+    if (diagnostics.hasSeenAny())
+      context.discard();
+  }
 
   std::vector<Signature> addThunks() {
     return kl::addThunks(module, session.getSources());
@@ -31,8 +37,10 @@ public:
 
 private:
   ForkGuard guard;
+  ContextLoan context;
   Session session;
   DiagnosticForwarder forwarder;
+  DiagnosticWatch diagnostics;
 
 public:
   /// Null after an error.

@@ -17,6 +17,9 @@ class MallocInfo(ctypes.Structure):
 
 
 def take_stock():
+    # An error drops the MLIR context that compiles share for a while.
+    with pytest.raises(kl.CompileError):
+        kl.compile("mistake", device="sim")
     gc.collect()
     # It holds the last few thousand attribute names.
     getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()

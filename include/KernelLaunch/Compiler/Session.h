@@ -8,12 +8,17 @@
 
 namespace mlir::kl {
 
-/// A context that reads what the compiler takes, and prints diagnostics with
-/// their source lines on standard error.
+/// One that can read what the compiler takes. It has no threads.
+std::unique_ptr<MLIRContext> createContext();
+
+/// Reads one input, and prints diagnostics with their source lines on standard
+/// error.
 class Session {
 public:
-  /// `jobs` threads at most, or one for each core if it is 0.
-  explicit Session(unsigned jobs);
+  /// `jobs` threads at most, or one for each core if it is 0. It makes its own
+  /// context unless it is lent one of `createContext`.
+  explicit Session(unsigned jobs, MLIRContext *lent = nullptr);
+  ~Session();
 
   /// Reads and verifies text or bytecode; `-` is standard input. The module
   /// lives as long as the session, and is null after an error.
@@ -37,9 +42,11 @@ private:
   LogicalResult printIfLong(Diagnostic &diagnostic);
 
   llvm::DefaultThreadPool threads;
-  MLIRContext context;
+  std::unique_ptr<MLIRContext> ownContext;
+  MLIRContext &context;
   std::shared_ptr<llvm::SourceMgr> sources;
   SourceMgrDiagnosticHandler printer;
+  ScopedDiagnosticHandler longPrinter;
   OwningOpRef<ModuleOp> module;
 };
 

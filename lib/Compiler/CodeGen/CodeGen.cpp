@@ -33,12 +33,14 @@
 using namespace mlir;
 using namespace mlir::kl;
 
-void mlir::kl::insertTranslations(DialectRegistry &registry) {
+void mlir::kl::insertTranslations(DialectRegistry &registry, Vendor vendor) {
   registerBuiltinDialectTranslation(registry);
   registerGPUDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);
-  registerNVVMDialectTranslation(registry);
-  registerROCDLDialectTranslation(registry);
+  if (vendor == Vendor::NVIDIA)
+    registerNVVMDialectTranslation(registry);
+  else
+    registerROCDLDialectTranslation(registry);
 }
 
 #define KL_INITIALIZE(backend, ...)                                            \

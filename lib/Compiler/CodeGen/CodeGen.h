@@ -13,7 +13,7 @@
 
 namespace mlir::kl {
 
-void insertTranslations(DialectRegistry &registry);
+void insertTranslations(DialectRegistry &registry, Vendor vendor);
 
 /// Readies LLVM's back end for `triple`, which must be the host's, NVPTX or
 /// AMDGPU.
@@ -39,6 +39,7 @@ public:
           const Chip *chip = nullptr);
 
   TimingScope time(const char *stage) { return timer.nest(stage); }
+  void stopTiming() { timer.stop(); }
 
   LogicalResult translate(std::unique_ptr<llvm::TargetMachine> targetMachine);
 

@@ -126,7 +126,8 @@ public:
   using Backend::Backend;
 
   FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip,
-                                Output output) const final {
+                                Output output,
+                                function_ref<void()>) const final {
     if (isPrebuilt(shard)) {
       gpu::ObjectAttr object = findObject(shard, chip);
       if (!object)

@@ -32,10 +32,15 @@ public:
   /// options.
   virtual std::string describe(gpu::GPUModuleOp shard) const { return {}; }
 
+  /// Whether another program finishes an object's code.
+  virtual bool waitsForAssembler() const { return false; }
+
   /// Lowers and compiles `shard`. For `Output::Object`, makes what `link`
   /// needs, and for `Output::Resources`, a binary and the assembler's log.
+  /// Calls `meanwhile` if it comes to wait for that assembler.
   virtual FailureOr<DeviceCode>
-  compile(gpu::GPUModuleOp shard, const Chip &chip, Output output) const = 0;
+  compile(gpu::GPUModuleOp shard, const Chip &chip, Output output,
+          function_ref<void()> meanwhile) const = 0;
 
   /// The image of one shard, from its code for each chip.
   virtual std::string link(MutableArrayRef<DeviceCode> codes) const = 0;

@@ -53,7 +53,7 @@ ImageBuilder::ImageBuilder(ModuleOp module, const Backend &backend,
   std::ranges::sort(jobs, std::greater(), &Job::opCount);
 
   MLIRContext *context = module.getContext();
-  if (!context->isMultithreadingEnabled())
+  if (!context->isMultithreadingEnabled() || isLone())
     return;
   workers.emplace(context->getThreadPool());
   for (size_t count =
@@ -68,10 +68,30 @@ ImageBuilder::~ImageBuilder() {
   diagnostics.eraseOrderIDForThread();
 }
 
+/// One small shard waits mostly for its assembler. A thread beside that and the
+/// caller's would only take a core from it.
+bool ImageBuilder::isLone() const {
+  constexpr size_t mostOps = 256;
+  return jobs.size() == 1 && jobs.front().opCount <= mostOps &&
+         backend.waitsForAssembler();
+}
+
+void ImageBuilder::runBeside(function_ref<void()> work) {
+  auto runOnce = [&] {
+    diagnostics.setOrderIDForThread(0);
+    if (work)
+      std::exchange(work, nullptr)();
+  };
+  if (isLone())
+    drain(runOnce);
+  runOnce();
+}
+
 FailureOr<DeviceCode> ImageBuilder::compile(gpu::GPUModuleOp shard,
-                                            const Chip &chip) {
+                                            const Chip &chip,
+                                            function_ref<void()> meanwhile) {
   if (!cache || isPrebuilt(shard))
-    return backend.compile(shard, chip, output);
+    return backend.compile(shard, chip, output, meanwhile);
   TimingScope timing = options.time("Look up device code");
   Digest key = cache->makeKey(Twine(llvm::to_underlying(output)) +
                                   nameOf(chip) + backend.describe(shard),
@@ -80,7 +100,7 @@ FailureOr<DeviceCode> ImageBuilder::compile(gpu::GPUModuleOp shard,
     return DeviceCode{&chip, std::move((*parts)[0]), std::move((*parts)[1]),
                       static_cast<unsigned>(std::stoul((*parts)[2]))};
   timing.stop();
-  FailureOr<DeviceCode> code = backend.compile(shard, chip, output);
+  FailureOr<DeviceCode> code = backend.compile(shard, chip, output, meanwhile);
   if (succeeded(code) && !warnings.hasSeenAny())
     cache->store(key,
                  {code->binary, code->text, std::to_string(code->ptxVersion)});
@@ -93,14 +113,14 @@ void ImageBuilder::noteProgress() {
     options.onProgress(++doneJobs, jobs.size());
 }
 
-void ImageBuilder::drain() {
+void ImageBuilder::drain(function_ref<void()> meanwhile) {
   for (size_t index = nextJob++; index < jobs.size() && !hasFailed;
        index = nextJob++) {
     Job &job = jobs[index];
     diagnostics.setOrderIDForThread(job.place + 1);
     auto shard = cast<gpu::GPUModuleOp>(job.holder->getBody()->front());
     LogicalResult result = runGuarded(shard, [&]() -> LogicalResult {
-      FailureOr<DeviceCode> code = compile(shard, *job.chip);
+      FailureOr<DeviceCode> code = compile(shard, *job.chip, meanwhile);
       if (failed(code))
         return failure();
       if (options.onTemporary && !code->binary.empty())

@@ -28,6 +28,9 @@ public:
 
   ArrayRef<std::string> getSymbols() const { return symbols; }
 
+  /// Does the caller's own work on this thread, as the shards compile.
+  void runBeside(function_ref<void()> work);
+
   /// Helps with the shards that are left, and returns the code of each for
   /// each chip.
   FailureOr<std::vector<DeviceCode>> finishCodes();
@@ -45,8 +48,10 @@ private:
     size_t opCount;
   };
 
-  void drain();
-  FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip);
+  bool isLone() const;
+  void drain(function_ref<void()> meanwhile = [] {});
+  FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip,
+                                function_ref<void()> meanwhile);
   void noteProgress();
 
   const Backend &backend;

@@ -45,16 +45,19 @@ public:
   NVIDIABackend(Toolkit toolkit, Embed embed, const CompileOptions &options)
       : Backend(options), toolkit(std::move(toolkit)), embed(embed) {}
 
+  bool waitsForAssembler() const final { return embed != Embed::PTX; }
+
   FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip,
-                                Output output) const final {
+                                Output output,
+                                function_ref<void()> meanwhile) const final {
     if (isPrebuilt(shard)) {
       gpu::ObjectAttr object = findObject(shard, chip);
       if (!object)
         return failure();
       if (!isBitcode(object))
-        return adopt(shard, object, chip);
+        return adopt(shard, object, chip, meanwhile);
     }
-    std::unique_ptr<Ptxas> ptxas = startPtxas(chip, output);
+    std::unique_ptr<Ptxas> ptxas = startPtxas(chip, output, meanwhile);
     llvm::CrashRecoveryContextCleanupRegistrar<Ptxas> endOnCrash(ptxas.get());
     unsigned ptxVersion = choosePTXVersion(shard, chip);
     CodeGen code(shard, options, &chip);
@@ -72,6 +75,7 @@ public:
     FailureOr<DeviceCode> result = emitText(code, chip, output);
     if (failed(result) || output != Output::Object)
       return result;
+    code.stopTiming();
     result->ptxVersion = ptxVersion;
     return package(shard, std::move(*result), ptxas.get());
   }
@@ -82,12 +86,14 @@ public:
 
 private:
   /// Null if `output` needs no binary.
-  std::unique_ptr<Ptxas> startPtxas(const Chip &chip, Output output) const {
+  std::unique_ptr<Ptxas> startPtxas(const Chip &chip, Output output,
+                                    function_ref<void()> meanwhile) const {
     if (output != Output::Resources &&
         (output != Output::Object || embed == Embed::PTX))
       return nullptr;
     return std::make_unique<Ptxas>(toolkit.assembler, chip, options,
-                                   /*keepsLog=*/output == Output::Resources);
+                                   /*keepsLog=*/output == Output::Resources,
+                                   meanwhile);
   }
 
   /// Keeps the forms of `code`, so far PTX alone, that the image should hold.
@@ -101,7 +107,8 @@ private:
   }
 
   FailureOr<DeviceCode> adopt(gpu::GPUModuleOp shard, gpu::ObjectAttr object,
-                              const Chip &chip) const {
+                              const Chip &chip,
+                              function_ref<void()> meanwhile) const {
     StringRef bytes = object.getObject();
     if (object.getFormat() != gpu::CompilationTarget::Assembly)
       return DeviceCode{.chip = &chip,
@@ -116,7 +123,7 @@ private:
     return package(
         shard,
         {.chip = &chip, .text = bytes.rtrim('\0').str(), .ptxVersion = version},
-        startPtxas(chip, Output::Object).get());
+        startPtxas(chip, Output::Object, meanwhile).get());
   }
 
   /// As PTX, data takes four times the room, and ptxas a second a megabyte.
@@ -135,6 +142,7 @@ private:
         code.emit(llvm::CodeGenFileType::AssemblyFile);
     if (failed(text))
       return failure();
+    code.stopTiming();
     DeviceCode result = {.chip = &chip, .text = std::move(*text)};
     if (failed(assemble(code.getSource(), result, ptxas)))
       return failure();
@@ -213,9 +221,8 @@ private:
     });
   }
 
-  LogicalResult assemble(Operation *shard, DeviceCode &code,
-                         Ptxas &ptxas) const {
-    TimingScope timing = options.time("Run ptxas");
+  static LogicalResult assemble(Operation *shard, DeviceCode &code,
+                                Ptxas &ptxas) {
     FailureOr<std::string> cubin = ptxas.assemble(code.text, shard);
     if (succeeded(cubin))
       code.binary = std::move(*cubin);

@@ -9,7 +9,7 @@ using namespace mlir;
 using namespace mlir::kl;
 
 /// With a heap of small pages, ptxas spends a quarter of a short run on faults.
-static constexpr char hugePages[] =
+static constexpr const char *hugePages =
     "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x1000000:"
     "glibc.malloc.mmap_threshold=0x2000000";
 
@@ -42,33 +42,36 @@ static std::string describeLine(StringRef message, StringRef ptx) {
   return "'" + name + "'";
 }
 
-static SmallVector<StringRef> getCommand(StringRef program, const Chip &chip,
-                                         const CompileOptions &options,
-                                         bool isVerbose) {
-  // It builds its tables and then reads these options, to their end: the wait.
-  SmallVector<StringRef> command = {
-      program, "-arch",           chip.processor(), "/proc/self/fd/3",
-      "-o",    "/proc/self/fd/4", "--options-file", "/proc/self/fd/0"};
+Ptxas::Ptxas(StringRef program, const Chip &chip, const CompileOptions &options,
+             bool keepsLog, function_ref<void()> meanwhile)
+    : command{program,           "-arch", chip.processor(),
+              "/proc/self/fd/3", "-o",    "/proc/self/fd/4"},
+      options(options), keepsLog(keepsLog), meanwhile(meanwhile) {
   if (options.host.relocatable)
     command.push_back("--compile-only");
   if (options.hasLineTables)
     command.push_back("--generate-line-info");
-  if (isVerbose)
+  if (keepsLog)
     command.push_back("--verbose");
-  return command;
+  if (input.hasKeptWaiting())
+    start();
 }
 
-Ptxas::Ptxas(StringRef program, const Chip &chip, const CompileOptions &options,
-             bool keepsLog)
-    : program(program), keepsLog(keepsLog),
-      process(getCommand(program, chip, options, keepsLog), {&input, &output},
-              {hugePages}) {}
+void Ptxas::start() {
+  process.emplace(command,
+                  ArrayRef<const OpenFile *>{&input.getHandle(), &output},
+                  hugePages);
+}
 
 llvm::Expected<std::string> Ptxas::run(StringRef ptx) {
-  if (std::error_code error = input.append(withFixedFileTimes(ptx)))
+  if (std::error_code error = input.fill(withFixedFileTimes(ptx)))
     return llvm::createStringError("cannot pass the PTX to ptxas: " +
                                    error.message());
-  if (llvm::Error error = process.finish().moveInto(log))
+  if (!input.hasKeptWaiting())
+    start();
+  meanwhile();
+  TimingScope timing = options.time("Run ptxas");
+  if (llvm::Error error = process->finish().moveInto(log))
     return error;
   return output.read();
 }
@@ -85,7 +88,7 @@ FailureOr<std::string> Ptxas::assemble(StringRef ptx, Operation *shard) {
   if (!keepsLog && !log.empty())
     emitWarning(locate(log), StringRef(log).trim());
   if (!StringRef(*cubin).starts_with(llvm::ELF::ElfMagic))
-    return emitError(shard->getLoc()) << program << " wrote no cubin";
+    return emitError(shard->getLoc()) << command.front() << " wrote no cubin";
   return std::move(*cubin);
 }
 

@@ -13,8 +13,9 @@ namespace mlir::kl {
 class Ptxas {
 public:
   /// With `keepsLog`, `getLog` will have each kernel's resources.
+  /// `meanwhile` is called between passing the PTX and waiting.
   Ptxas(StringRef program, const Chip &chip, const CompileOptions &options,
-        bool keepsLog);
+        bool keepsLog, function_ref<void()> meanwhile);
 
   /// Returns the cubin, and reports problems at their kernel in `shard`.
   FailureOr<std::string> assemble(StringRef ptx, Operation *shard);
@@ -25,14 +26,17 @@ public:
   static std::optional<unsigned> askNewestPTX(StringRef program);
 
 private:
+  void start();
   llvm::Expected<std::string> run(StringRef ptx);
 
-  StringRef program;
+  SmallVector<StringRef> command;
+  const CompileOptions &options;
   bool keepsLog;
+  function_ref<void()> meanwhile;
   std::string log;
-  OpenFile input = OpenFile::inMemory();
+  PendingFile input;
   OpenFile output = OpenFile::inMemory();
-  Subprocess process;
+  std::optional<Subprocess> process;
 };
 
 } // namespace mlir::kl

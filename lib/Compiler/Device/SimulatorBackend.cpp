@@ -78,7 +78,7 @@ public:
   }
 
   FailureOr<DeviceCode> compile(gpu::GPUModuleOp shard, const Chip &chip,
-                                Output) const final {
+                                Output, function_ref<void()>) const final {
     Suspects suspects = findSuspects(shard);
     CodeGen code(shard, options, &chip);
     if (failed(translateDevice(code, chip,

@@ -40,6 +40,33 @@ Expected<std::string> OpenFile::read() const {
   return bytes;
 }
 
+static OpenFile reopen(const OpenFile &file, int flags) {
+  std::string path = "/proc/self/fd/" + std::to_string(file.get());
+  return OpenFile(open(path.c_str(), flags | O_CLOEXEC));
+}
+
+// A lease needs the only open of a file, and `O_PATH` does not count as one.
+PendingFile::PendingFile()
+    : handle(reopen(OpenFile::inMemory(), O_PATH)),
+      writer(reopen(handle, O_WRONLY)) {
+  // The least that fs.lease-break-time can be, with a margin.
+  constexpr std::chrono::milliseconds shortestLease(900);
+  // With no owner, nobody is signalled when a program starts to wait.
+  if (fcntl(writer.get(), F_SETLEASE, F_WRLCK) == 0 &&
+      fcntl(writer.get(), F_SETOWN, 0) == 0)
+    leaseEnd = std::chrono::steady_clock::now() + shortestLease;
+}
+
+std::error_code PendingFile::fill(StringRef bytes) {
+  std::error_code error = writer.append(bytes);
+  fcntl(writer.get(), F_SETLEASE, F_UNLCK);
+  return error;
+}
+
+bool PendingFile::hasKeptWaiting() const {
+  return std::chrono::steady_clock::now() < leaseEnd;
+}
+
 namespace {
 class TemporaryFile {
 public:

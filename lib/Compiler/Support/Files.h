@@ -6,6 +6,8 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
+#include <chrono>
+
 namespace mlir::kl {
 
 /// Owns a descriptor. If that is -1, each use fails.
@@ -25,6 +27,25 @@ public:
 
 private:
   int descriptor;
+};
+
+/// A file in memory. Another program that opens it waits until it is filled.
+class PendingFile {
+public:
+  PendingFile();
+
+  /// For that program to inherit, and to open by its name in /proc/self/fd.
+  const OpenFile &getHandle() const { return handle; }
+  std::error_code fill(llvm::StringRef bytes);
+
+  /// False if a program may not have waited: some systems have no leases, and
+  /// all take one away in time.
+  bool hasKeptWaiting() const;
+
+private:
+  OpenFile handle;
+  OpenFile writer;
+  std::chrono::steady_clock::time_point leaseEnd;
 };
 
 /// Writes `input` to a temporary file, has `convert` make another from it, and

@@ -48,28 +48,22 @@ Subprocess::Subprocess(ArrayRef<StringRef> command,
                        ArrayRef<const OpenFile *> files,
                        ArrayRef<const char *> variables)
     : name(sys::path::filename(command.front())) {
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) {
-    startError = errnoAsErrorCode();
-    return;
-  }
-  OpenFile readingEnd(ends[0]);
-  input.emplace(ends[1]);
-  SmallVector<int> descriptors = {readingEnd.get(), log.get(), log.get()};
+  OpenFile input = OpenFile::inMemory();
+  SmallVector<int> descriptors = {input.get(), log.get(), log.get()};
   for (const OpenFile *file : files)
     descriptors.push_back(file->get());
   startError = spawn(process.Pid, command, descriptors, variables);
 }
 
 Subprocess::~Subprocess() {
-  if (startError || !input)
+  if (startError || isFinished)
     return;
   kill(process.Pid, SIGKILL);
   sys::Wait(process, std::nullopt);
 }
 
 Expected<std::string> Subprocess::finish() {
-  input.reset();
+  isFinished = true;
   std::string problem = startError ? startError.message() : "";
   int status = startError ? -1 : sys::Wait(process, {}, &problem).ReturnCode;
   Expected<std::string> printed = startError ? std::string() : log.read();

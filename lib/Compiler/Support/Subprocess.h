@@ -20,16 +20,15 @@ public:
   Subprocess(const Subprocess &) = delete;
   ~Subprocess();
 
-  /// Ends its standard input, which is empty, waits, and returns what it
-  /// printed. If it fails, the error holds that.
+  /// Waits, and returns what it printed. If it fails, the error holds that.
   llvm::Expected<std::string> finish();
 
 private:
   std::string name;
   OpenFile log = OpenFile::inMemory();
-  std::optional<OpenFile> input;
   llvm::sys::ProcessInfo process;
   std::error_code startError;
+  bool isFinished = false;
 };
 
 } // namespace mlir::kl
