@@ -17,13 +17,13 @@ kl_add_mlir_library(KLCompiler
   Device/CodeObjectLinker.cpp
   Device/Containers.cpp
   Device/ImageBuilder.cpp
+  Device/NVIDIAAtomics.cpp
   Device/NVIDIABackend.cpp
   Device/Prebuilt.cpp
   Device/Ptxas.cpp
   Device/ResourceReport.cpp
   Device/Resources.cpp
   Device/SimulatorBackend.cpp
-  Device/SystemAtomics.cpp
   Host/AttachImages.cpp
   Host/CachedHostObject.cpp
   Host/Header.cpp

@@ -30,6 +30,7 @@ kl_add_mlir_library(KLConversion
   KLToDevice/KernelEntry.cpp
   KLToDevice/LowerDevice.cpp
   KLToDevice/Reductions.cpp
+  KLToDevice/Uniformity.cpp
   KLToDevice/WarpBuilder.cpp
   KLToDevice/WordPacking.cpp
   KLToGPU/KLToGPU.cpp

@@ -178,10 +178,11 @@ private:
     if (code == 0)
       return KlSuccess;
     using enum Status;
-    bool blamesShape = llvm::is_contained(
-        {InvalidValue, InvalidConfiguration, LaunchOutOfResources,
-         CooperativeLaunchTooLarge, InvalidClusterSize},
-        static_cast<Status>(code));
+    bool blamesShape =
+        llvm::is_contained({InvalidValue, InvalidConfiguration,
+                            LaunchOutOfResources, CooperativeLaunchTooLarge,
+                            getRuntimeAPI(runtime.vendor).invalidClusterSize},
+                           static_cast<Status>(code));
     if (!blamesShape)
       return refuse(KlRuntimeError, "failed to launch for " +
                                         executable.targets + ": " +

@@ -9,15 +9,20 @@
 using namespace mlir;
 using namespace mlir::kl;
 
+/// With no `library`, in the simulator.
+template <typename Function>
+static void find(Function *&function, void *library, const std::string &name) {
+  function = reinterpret_cast<Function *>(library ? dlsym(library, name.c_str())
+                                                  : klsim::findSymbol(name));
+}
+
 Runtime::Runtime(const Placement &placement) : vendor(placement.chip->vendor) {
   void *library =
       placement.executor == Executor::GPU
           ? dlopen(placement.runtimeLibrary.c_str(), RTLD_LAZY | RTLD_LOCAL)
           : nullptr;
-  auto bind = [&]<typename Function>(Function *&function, const char *suffix) {
-    std::string name = std::string(getRuntimeAPI(vendor).prefix) + suffix;
-    function = reinterpret_cast<Function *>(
-        library ? dlsym(library, name.c_str()) : klsim::findSymbol(name));
+  auto bind = [&](auto &function, const char *suffix) {
+    find(function, library, std::string(getRuntimeAPI(vendor).prefix) + suffix);
   };
   bind(getDevice, "GetDevice");
   bind(setDevice, "SetDevice");
@@ -33,6 +38,14 @@ Runtime::Runtime(const Placement &placement) : vendor(placement.chip->vendor) {
   bind(countDevices, "GetDeviceCount");
   if (countDevices(&deviceCount) != 0)
     getLastError();
+  if (void *cuda = library && vendor == Vendor::NVIDIA
+                       ? dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD)
+                       : nullptr) {
+    find(driver.retainContext, cuda, "cuDevicePrimaryCtxRetain");
+    find(driver.releaseContext, cuda, "cuDevicePrimaryCtxRelease_v2");
+    find(driver.pushContext, cuda, "cuCtxPushCurrent_v2");
+    find(driver.popContext, cuda, "cuCtxPopCurrent_v2");
+  }
   if (library && vendor == Vendor::AMD) {
     constexpr int rocm6 = 60'000'000;
     int (*getVersion)(int *) = nullptr;
@@ -91,6 +104,30 @@ bool Runtime::reachesHostMemory() const {
                    /*device=*/0) != 0)
     getLastError();
   return reaches != 0;
+}
+
+void DeviceScope::enter(int device, int current) {
+  previous = current;
+  // `cudaSetDevice` back to a device that was never used would give it a
+  // context.
+  void *context = nullptr;
+  if (!runtime.driver.retainContext ||
+      runtime.driver.retainContext(&context, device) != 0) {
+    status = runtime.setDevice(device);
+    return;
+  }
+  runtime.driver.pushContext(context);
+  pushed = device;
+}
+
+void DeviceScope::leave() {
+  if (pushed < 0) {
+    runtime.setDevice(previous);
+    return;
+  }
+  void *context = nullptr;
+  runtime.driver.popContext(&context);
+  runtime.driver.releaseContext(pushed);
 }
 
 llvm::Error mlir::kl::waitForGPU(const Placement &placement) {

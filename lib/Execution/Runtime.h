@@ -34,6 +34,14 @@ public:
   Vendor vendor;
   int deviceCount = 0;
 
+  /// The calls of CUDA's driver, or nulls if it is not in use.
+  struct Driver {
+    int (*retainContext)(void **, int);
+    int (*releaseContext)(int);
+    int (*pushContext)(void *);
+    int (*popContext)(void **);
+  } driver = {};
+
 private:
   int (*getAttribute)(int *, int, int);
   int (*getPointerAttributes)(void *, const void *);
@@ -56,21 +64,25 @@ public:
     status = runtime.getDevice(&current);
     if (status != 0 || current == device)
       return;
-    status = runtime.setDevice(device);
-    previous = current;
+    enter(device, current);
   }
   DeviceScope(const DeviceScope &) = delete;
   DeviceScope &operator=(const DeviceScope &) = delete;
   ~DeviceScope() {
     if (previous >= 0)
-      runtime.setDevice(previous);
+      leave();
   }
 
   int status = 0;
 
 private:
+  void enter(int device, int current);
+  void leave();
+
   const Runtime &runtime;
   int previous = -1;
+  /// The device whose context was pushed, if any.
+  int pushed = -1;
 };
 
 } // namespace mlir::kl

@@ -73,6 +73,7 @@ struct AMDRow {
   unsigned isa;
   unsigned wave;
   int64_t ldsKiB;
+  int64_t ldsStep;
   int64_t vgprs;
   /// Vector registers for each lane of an execution unit.
   int64_t file;
@@ -104,7 +105,7 @@ constexpr Chip amd(AMDRow row) {
                          .registersPerLane = row.file,
                          .scalarRegisters = isCDNA ? 800 : INT32_MAX,
                          .sharedBytes = row.ldsKiB * kib * (isPaired ? 2 : 1),
-                         .sharedStep = 512},
+                         .sharedStep = row.ldsStep},
       .defaultSharedBytes = row.ldsKiB * kib,
       .maxSharedBytes = row.ldsKiB * kib,
       .maxStaticSharedBytes = row.ldsKiB * kib,
@@ -147,16 +148,16 @@ constexpr std::array chips = {
   nvidia({.name = "sm_121",  .sm = 121, .ptx = 88, .sharedKiB = 99,  .resident = 1536, .blocks = 24}),
   nvidia({.name = "sm_121a", .sm = 121, .ptx = 88, .sharedKiB = 99,  .resident = 1536, .blocks = 24}),
   nvidia({.name = "sm_121f", .sm = 121, .ptx = 88, .sharedKiB = 99,  .resident = 1536, .blocks = 24}),
-  amd({.name = "gfx90a",         .isa = 9010,  .wave = 64, .ldsKiB = 64,  .vgprs = 512,  .file = 512,  .features = cdna2}),
-  amd({.name = "gfx942",         .isa = 9402,  .wave = 64, .ldsKiB = 64,  .vgprs = 512,  .file = 512,  .features = cdna3}),
-  amd({.name = "gfx950",         .isa = 9500,  .wave = 64, .ldsKiB = 160, .vgprs = 512,  .file = 512,  .features = cdna4}),
-  amd({.name = "gfx1030",        .isa = 10300, .wave = 32, .ldsKiB = 64,  .vgprs = 256,  .file = 1024, .features = rdna2}),
-  amd({.name = "gfx1030:wave64", .isa = 10300, .wave = 64, .ldsKiB = 64,  .vgprs = 256,  .file = 512,  .features = rdna2}),
-  amd({.name = "gfx1100",        .isa = 11000, .wave = 32, .ldsKiB = 64,  .vgprs = 256,  .file = 1536, .features = rdna3}),
-  amd({.name = "gfx1100:wave64", .isa = 11000, .wave = 64, .ldsKiB = 64,  .vgprs = 256,  .file = 768,  .features = rdna3}),
-  amd({.name = "gfx1201",        .isa = 12001, .wave = 32, .ldsKiB = 64,  .vgprs = 256,  .file = 1536, .features = rdna4}),
-  amd({.name = "gfx1201:wave64", .isa = 12001, .wave = 64, .ldsKiB = 64,  .vgprs = 256,  .file = 768,  .features = rdna4}),
-  amd({.name = "gfx1250",        .isa = 12500, .wave = 32, .ldsKiB = 320, .vgprs = 1024, .file = 1024, .features = gfx125x}),
+  amd({.name = "gfx90a",         .isa = 9010,  .wave = 64, .ldsKiB = 64,  .ldsStep = 512,  .vgprs = 512,  .file = 512,  .features = cdna2}),
+  amd({.name = "gfx942",         .isa = 9402,  .wave = 64, .ldsKiB = 64,  .ldsStep = 512,  .vgprs = 512,  .file = 512,  .features = cdna3}),
+  amd({.name = "gfx950",         .isa = 9500,  .wave = 64, .ldsKiB = 160, .ldsStep = 1280, .vgprs = 512,  .file = 512,  .features = cdna4}),
+  amd({.name = "gfx1030",        .isa = 10300, .wave = 32, .ldsKiB = 64,  .ldsStep = 1024, .vgprs = 256,  .file = 1024, .features = rdna2}),
+  amd({.name = "gfx1030:wave64", .isa = 10300, .wave = 64, .ldsKiB = 64,  .ldsStep = 1024, .vgprs = 256,  .file = 512,  .features = rdna2}),
+  amd({.name = "gfx1100",        .isa = 11000, .wave = 32, .ldsKiB = 64,  .ldsStep = 1024, .vgprs = 256,  .file = 1536, .features = rdna3}),
+  amd({.name = "gfx1100:wave64", .isa = 11000, .wave = 64, .ldsKiB = 64,  .ldsStep = 1024, .vgprs = 256,  .file = 768,  .features = rdna3}),
+  amd({.name = "gfx1201",        .isa = 12001, .wave = 32, .ldsKiB = 64,  .ldsStep = 1024, .vgprs = 256,  .file = 1536, .features = rdna4}),
+  amd({.name = "gfx1201:wave64", .isa = 12001, .wave = 64, .ldsKiB = 64,  .ldsStep = 1024, .vgprs = 256,  .file = 768,  .features = rdna4}),
+  amd({.name = "gfx1250",        .isa = 12500, .wave = 32, .ldsKiB = 320, .ldsStep = 2048, .vgprs = 1024, .file = 1024, .features = gfx125x}),
 };
 // clang-format on
 } // namespace

@@ -1,11 +1,12 @@
 """Which stream and device a launch on a GPU gets, as a stand-in runtime sees it."""
 
+import subprocess
 from types import SimpleNamespace
 
 import kernellaunch as kl
 import numpy as np
 import pytest
-from support import AXPY, Producer
+from support import AXPY, HAS_GPU, PROGRAMS, Producer, run_python
 
 CUDA = 2
 
@@ -53,6 +54,27 @@ def test_device_of_the_arrays(m, instant_runtime):
     x = on_gpu(device=3)
     m.axpy[1, 4](2, x, x, x)
     assert (instant_runtime("launchDevice"), instant_runtime("currentDevice")) == (3, 0)
+
+
+@pytest.mark.skipif(HAS_GPU, reason="stands in for the driver")
+def test_another_device_leaves_the_first_without_a_context(instant_runtime, tmp_path):
+    source = PROGRAMS / "driver_contexts.c"
+    build = ["cc", "-shared", "-fPIC", "-Wl,-soname,libcuda.so.1", "-o", "driver.so"]
+    subprocess.run([*build, source], cwd=tmp_path, check=True)
+    output = run_python(
+        f"""if True:
+            import ctypes, sys, kernellaunch as kl
+            sys.path.append({str(PROGRAMS.parent)!r})
+            from test_streams import AXPY, on_gpu
+            driver = ctypes.CDLL("./driver.so")
+            x = on_gpu(device=3)
+            kl.compile(AXPY, "sm_90", device="gpu").axpy[1, 4](2, x, x, x)
+            for name in ("lastPushed", "depth", "retained"):
+                print(ctypes.c_long.in_dll(driver, name).value)
+        """,
+        cwd=tmp_path,
+    )
+    assert output.split() == ["4", "0", "0"]
 
 
 def test_launch_on_host_memory_waits(m, instant_runtime):

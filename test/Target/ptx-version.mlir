@@ -9,6 +9,10 @@
 // RUN: %if cuda %{ kl-compile %s --target=sm_75 --embed=binary -o %t.o %}
 // RUN: %if cuda %{ kl-compile %t.mlir --target=sm_75 --embed=binary -o %t.o %}
 
+// So does this register.
+// RUN: sed 's/gpu.return/%%bytes = nvvm.read.ptx.sreg.aggr.smem.size : i32 gpu.printf "%%d", %%bytes : i32 &/' %s \
+// RUN:   | kl-compile - --target=sm_90 --emit=ptx | grep aggr_smem_size
+
 // CHECK: .version [[VERSION]]
 
 gpu.module @kernels {

@@ -3,9 +3,9 @@
 #include "KernelLaunch/Compiler/Toolkits.h"
 #include "KernelLaunch/Conversion/Passes.h"
 #include "KernelLaunch/Target/RuntimeAPI.h"
+#include "NVIDIAAtomics.h"
 #include "Prebuilt.h"
 #include "Ptxas.h"
-#include "SystemAtomics.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
@@ -39,6 +39,22 @@ static void askForPreciseSquareRoots(llvm::Module &module) {
   }
 }
 
+/// No table says what the user's own PTX instructions need.
+static bool mayNeedNewerPTX(Operation *op) {
+  StringRef name = op->getName().getStringRef();
+  if (name.contains("atomic") || name == "llvm.cmpxchg")
+    return llvm::any_of(
+        llvm::concat<Value>(ValueRange(op->getOperands()),
+                            ValueRange(op->getResults())),
+        [](Value value) { return value.getType().isInteger(128); });
+  bool isBasic =
+      (name.starts_with("nvvm.read.ptx.sreg.") && !name.contains("smem")) ||
+      name.starts_with("nvvm.shfl") || name == "nvvm.barrier0";
+  return (name.starts_with("nvvm.") && !isBasic) ||
+         name.starts_with("nvgpu.") || name == "llvm.inline_asm" ||
+         name == "llvm.call_intrinsic";
+}
+
 namespace {
 class NVIDIABackend : public Backend {
 public:
@@ -68,7 +84,7 @@ public:
       return failure();
     code.internalize();
     code.optimize(llvm::OptimizationLevel::O3, options.optimizes);
-    keepSystemScope(code.getModule());
+    repairAtomics(code.getModule());
     if (output == Output::Resources ||
         (output == Output::Object && dropsPTX(code)))
       return assembleAroundData(code, chip, *ptxas, output);
@@ -174,17 +190,9 @@ private:
           getParameterBytes(*parameters) > oldParameterLimit)
         version = std::max(version, 81U);
     }
-    // No table says what the user's own PTX instructions need.
-    WalkResult hasOwnPTX = shard.walk([](Operation *op) {
-      StringRef name = op->getName().getStringRef();
-      bool isBasic = name.starts_with("nvvm.read.ptx.sreg.") ||
-                     name.starts_with("nvvm.shfl") || name == "nvvm.barrier0";
-      return WalkResult(failure((name.starts_with("nvvm.") && !isBasic) ||
-                                name.starts_with("nvgpu.") ||
-                                name == "llvm.inline_asm" ||
-                                name == "llvm.call_intrinsic"));
-    });
-    return hasOwnPTX.wasInterrupted() || !options.deviceLibraries.empty() ||
+    WalkResult search = shard.walk(
+        [](Operation *op) { return WalkResult(failure(mayNeedNewerPTX(op))); });
+    return search.wasInterrupted() || !options.deviceLibraries.empty() ||
                    isPrebuilt(shard)
                ? std::max(version, getAssemblerPTX())
                : version;

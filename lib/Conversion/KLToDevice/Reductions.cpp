@@ -140,10 +140,8 @@ Value WarpBuilder::reduce(gpu::SubgroupReduceOp op) {
   Lanes lanes = getWholeWave();
   if (std::optional<uint32_t> size = op.getClusterSize())
     lanes.width = Int::i32(b, uint64_t(*size) * op.getClusterStride());
-  bool isUniform = op.getUniform() || (Kernel::from(op->getParentOp()) &&
-                                       op->getBlock()->isEntryBlock());
-  if (!isUniform)
-    lanes.members = target.getActiveLanes(b);
+  if (!op.getUniform())
+    lanes.members = getPresentLanes();
   return reduce(getCombiner(op.getOp()), op.getValue(), lanes,
                 op.getClusterStride());
 }

@@ -2,6 +2,7 @@
 
 #include "WarpBuilder.h"
 
+#include "Uniformity.h"
 #include "WordPacking.h"
 
 using namespace mlir;
@@ -23,6 +24,12 @@ Lanes WarpBuilder::getLanes(Value mask, Value width) {
 
 Lanes WarpBuilder::getWholeWave() {
   return getLanes({}, Int::i32(b, target.chip.waveSize));
+}
+
+Int WarpBuilder::getPresentLanes() {
+  // On NVIDIA, lanes that have diverged need not be active together again.
+  return isReachedUniformly(b.getBlock()) ? getWholeWave().members
+                                          : target.getActiveLanes(b);
 }
 
 Int WarpBuilder::getSegmentStart(Int width) {
@@ -53,7 +60,7 @@ std::pair<Value, Value> WarpBuilder::shuffle(const Shuffle &request,
 }
 
 Value WarpBuilder::broadcast(Value value, Value lane) {
-  Lanes lanes = {target.getActiveLanes(b), Int::i32(b, target.chip.waveSize)};
+  Lanes lanes = {getPresentLanes(), Int::i32(b, target.chip.waveSize)};
   if (!lane) {
     Value active = target.ballot(b, Int::constant(b, 1, 1), lanes.members);
     lane = Int(b, LLVM::CountTrailingZerosOp::create(b, active.getType(),

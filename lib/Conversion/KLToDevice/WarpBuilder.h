@@ -23,6 +23,9 @@ public:
   Lanes getLanes(Value mask, Value width);
   Lanes getWholeWave();
 
+  /// The lanes that run this code together.
+  Int getPresentLanes();
+
   /// The members of this lane's segment.
   Int getSegmentMembers(const Lanes &lanes);
 

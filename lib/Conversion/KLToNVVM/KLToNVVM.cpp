@@ -75,19 +75,6 @@ static Value mapToBlock(ImplicitLocOpBuilder &b, ClusterSharedOp op,
   return MemRefDescriptor::pack(b, b.getLoc(), converter, op.getType(), fields);
 }
 
-/// LLVM's back end emits every such instruction as relaxed.
-static void orderWithFences(ImplicitLocOpBuilder &b, LLVM::AtomicRMWOp op) {
-  using enum LLVM::AtomicOrdering;
-  LLVM::AtomicOrdering ordering = op.getOrdering();
-  if (llvm::is_contained({release, acq_rel, seq_cst}, ordering))
-    LLVM::FenceOp::create(b, ordering == seq_cst ? seq_cst : release,
-                          op.getSyncscopeAttr());
-  b.setInsertionPointAfter(op);
-  if (llvm::is_contained({acquire, acq_rel, seq_cst}, ordering))
-    LLVM::FenceOp::create(b, acquire, op.getSyncscopeAttr());
-  op.setOrdering(monotonic);
-}
-
 /// Told the size of a small block, ptxas spends more registers on slower code.
 /// Such a block fits whatever it spends, and our own launches have that size.
 static bool needsSizeDirective(Kernel kernel, const Dims &block) {
@@ -185,8 +172,6 @@ public:
       op->erase();
     } else if (auto shared = dyn_cast<ClusterSharedOp>(op)) {
       replaceOp(b, op, mapToBlock(b, shared, converter));
-    } else if (auto update = dyn_cast<LLVM::AtomicRMWOp>(op)) {
-      orderWithFences(b, update);
     } else if (isa<GridBarrierOp>(op)) {
       buildGridBarrier(b);
       op->erase();
@@ -285,8 +270,9 @@ void mlir::kl::insertNVVMDialects(DialectRegistry &registry) {
 
 LogicalResult mlir::kl::lowerToNVVM(gpu::GPUModuleOp module, const Chip &chip,
                                     bool statesLanes) {
-  SmallVector<StringAttr> tileKernels = findTileKernels(module);
-  if (failed(lowerDevice(module, NVVMTarget(chip), statesLanes)))
+  TileKernels tileKernels = findTileKernels(module);
+  if (failed(verifyAccumulators(module)) ||
+      failed(lowerDevice(module, NVVMTarget(chip), statesLanes)))
     return failure();
   alignTiles(module, tileKernels);
   return success();

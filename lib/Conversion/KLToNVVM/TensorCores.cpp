@@ -7,8 +7,10 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
+using namespace mlir::kl;
 using namespace mlir::nvgpu;
 
 static Type repeatInStruct(Type member, int64_t count) {
@@ -20,13 +22,27 @@ static Type repeatInStruct(Type member, int64_t count) {
 static Type convertAccumulator(WarpgroupAccumulatorType type) {
   VectorType tile = type.getFragmented();
   Type element = tile.getElementType();
-  if (tile.getRank() != 2 ||
-      !(element.isF32() || element.isF16() || element.isInteger(32)))
+  if (tile.getRank() != 2 || !(element.isF32() || element.isInteger(32)))
     return {};
-  int64_t registers = tile.getDimSize(1) * tile.getElementTypeBitWidth() / 64;
+  int64_t registers = tile.getDimSize(1) / 2;
   return repeatInStruct(
       repeatInStruct(element, registers),
       llvm::divideCeilSigned(tile.getDimSize(0), int64_t(kWgmmaSizeM)));
+}
+
+LogicalResult mlir::kl::verifyAccumulators(gpu::GPUModuleOp module) {
+  if (!module.getContext()->getLoadedDialect<NVGPUDialect>())
+    return success();
+  WalkResult result = module.walk([](Operation *op) -> WalkResult {
+    for (Type type : op->getResultTypes())
+      if (auto sums = dyn_cast<WarpgroupAccumulatorType>(type);
+          sums && !convertAccumulator(sums))
+        return op->emitOpError(
+                   "needs an accumulator of two dims and of f32 or i32, got ")
+               << sums.getFragmented();
+    return WalkResult::advance();
+  });
+  return failure(result.wasInterrupted());
 }
 
 void mlir::kl::addNVGPUTypeConversions(LLVMTypeConverter &converter) {
@@ -122,39 +138,45 @@ void mlir::kl::addTensorCorePatterns(const LLVMTypeConverter &converter,
     populateNVGPUToNVVMConversionPatterns(converter, patterns);
 }
 
-static bool takesTiles(Operation *op) {
-  StringRef name = op->getName().getStringRef();
-  return name.starts_with("nv") &&
-         llvm::any_of(
-             ArrayRef<StringRef>{"nvgpu.tma.async", "nvgpu.warpgroup",
-                                 "nvvm.cp.async.bulk", "nvvm.tcgen05",
-                                 "nvvm.wgmma"},
-             [&](StringRef family) { return name.starts_with(family); });
+/// The most alignment that `op` needs of a shared tile, or 0 if it takes none.
+static uint64_t getTileAlignment(Operation *op) {
+  constexpr uint64_t fragmentBytes = 32;
+  return llvm::StringSwitch<uint64_t>(op->getName().getStringRef())
+      .StartsWith("gpu.subgroup_mma_", fragmentBytes)
+      .StartsWith("nvvm.wmma", fragmentBytes)
+      .StartsWith("nvgpu.tma.async", mostTileAlignment)
+      .StartsWith("nvgpu.warpgroup", mostTileAlignment)
+      .StartsWith("nvvm.cp.async.bulk", mostTileAlignment)
+      .StartsWith("nvvm.tcgen05", mostTileAlignment)
+      .StartsWith("nvvm.wgmma", mostTileAlignment)
+      .Default(0);
 }
 
-SmallVector<StringAttr> mlir::kl::findTileKernels(gpu::GPUModuleOp module) {
-  DenseSet<Operation *> functions;
+TileKernels mlir::kl::findTileKernels(gpu::GPUModuleOp module) {
+  DenseMap<Operation *, uint64_t> functions;
   module.walk([&](Operation *op) {
-    if (takesTiles(op))
-      functions.insert(op->getParentOfType<FunctionOpInterface>());
+    if (uint64_t alignment = getTileAlignment(op)) {
+      uint64_t &most = functions[op->getParentOfType<FunctionOpInterface>()];
+      most = std::max(most, alignment);
+    }
   });
   if (functions.empty())
     return {};
   DeviceSymbols symbols;
-  SmallVector<StringAttr> names;
-  for (Kernel kernel : getKernels(module))
-    if (llvm::any_of(
-            symbols.getReachable(kernel.getFunction()),
-            [&](Operation *symbol) { return functions.contains(symbol); }))
-      names.push_back(kernel.getName());
-  return names;
+  TileKernels kernels;
+  for (Kernel kernel : getKernels(module)) {
+    uint64_t most = 0;
+    for (Operation *symbol : symbols.getReachable(kernel.getFunction()))
+      most = std::max(most, functions.lookup(symbol));
+    if (most != 0)
+      kernels.emplace_back(kernel.getName(), most);
+  }
+  return kernels;
 }
 
-void mlir::kl::alignTiles(gpu::GPUModuleOp module,
-                          ArrayRef<StringAttr> kernels) {
-  constexpr uint64_t leastTileAlignment = 128;
+void mlir::kl::alignTiles(gpu::GPUModuleOp module, const TileKernels &kernels) {
   DeviceSymbols symbols;
-  for (StringAttr name : kernels)
+  for (auto [name, most] : kernels)
     for (Operation *symbol : symbols.getReachable(
              symbols.getTables().lookupSymbolIn(module, name))) {
       auto array = dyn_cast<LLVM::GlobalOp>(symbol);
@@ -162,10 +184,12 @@ void mlir::kl::alignTiles(gpu::GPUModuleOp module,
         continue;
       // An empty one is the dynamic area.
       uint64_t bytes = storageOf(array.getType()).bytes;
-      uint64_t wanted = bytes == 0 || bytes > mostTileAlignment
-                            ? mostTileAlignment
-                            : llvm::bit_floor(bytes);
-      if (wanted >= leastTileAlignment)
-        array.setAlignment(std::max(wanted, array.getAlignment().value_or(0)));
+      if (bytes != 0 && bytes < leastTileBytes)
+        continue;
+      uint64_t wanted =
+          bytes == 0 ? most
+                     : std::min(most, std::max<uint64_t>(llvm::bit_floor(bytes),
+                                                         leastTileAlignment));
+      array.setAlignment(std::max(wanted, array.getAlignment().value_or(0)));
     }
 }

@@ -9,16 +9,21 @@ namespace mlir::kl {
 /// The LLVM types that upstream's `nvgpu` patterns expect, and do not export.
 void addNVGPUTypeConversions(LLVMTypeConverter &converter);
 
+/// Refuses the accumulators that upstream's patterns cannot lower.
+LogicalResult verifyAccumulators(gpu::GPUModuleOp module);
+
 /// For `gpu.subgroup_mma_*` and `nvgpu`.
 void addTensorCorePatterns(const LLVMTypeConverter &converter,
                            RewritePatternSet &patterns);
 
-/// The kernels that copy or multiply whole tiles of shared memory.
-SmallVector<StringAttr> findTileKernels(gpu::GPUModuleOp module);
+/// The kernels that copy or multiply whole tiles of shared memory, each with
+/// the most alignment that a tile of theirs can need.
+using TileKernels = SmallVector<std::pair<StringAttr, uint64_t>>;
+TileKernels findTileKernels(gpu::GPUModuleOp module);
 
 /// Aligns the shared arrays of those kernels, once lowered, as the hardware
-/// needs: to 128 bytes, or to the span of a swizzle pattern.
-void alignTiles(gpu::GPUModuleOp module, ArrayRef<StringAttr> kernels);
+/// needs: to a fragment, to 128 bytes, or to the span of a swizzle pattern.
+void alignTiles(gpu::GPUModuleOp module, const TileKernels &kernels);
 
 } // namespace mlir::kl
 

@@ -130,8 +130,9 @@ static bool canBeUpdated(HostModule &host, GraphOp graph) {
 
 LogicalResult mlir::kl::lowerGraph(HostModule &host, GraphOp graph) {
   // ROCm 6 runs a cooperative launch at once, and leaves it out of the graph.
+  // ROCm 7 captures a launch without its cluster.
   if (host.target.isHIP() && hasLaunch(graph, [](LaunchOp, ConfigureOp config) {
-        return config.getCooperative();
+        return config.getCooperative() || config.getStaticCluster();
       })) {
     IRRewriter(graph).inlineBlockBefore(graph.getBody(), graph);
     graph.erase();

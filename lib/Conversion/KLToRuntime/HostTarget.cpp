@@ -25,7 +25,8 @@ static constexpr Introduction introductions[] = {
     {"FreeAsync", VersionTuple(11, 2), VersionTuple(5, 2)},
     {"GraphInstantiateWithFlags", VersionTuple(12, 0), VersionTuple(5, 3)},
     {"GetDriverEntryPointByVersion", VersionTuple(12, 5), VersionTuple()},
-    {"LaunchKernelExC", VersionTuple(11, 8), VersionTuple(7, 0)}};
+    // ROCm 7.0 and 7.1 have the call, but not the cluster that we need it for.
+    {"LaunchKernelExC", VersionTuple(11, 8), VersionTuple(7, 2)}};
 
 std::optional<VersionTuple> HostTarget::findNewerSDKFor(StringRef name) const {
   for (const Introduction &introduction : introductions)

@@ -65,12 +65,13 @@ void mlir::kl::optIn(HostModule &host, ImplicitLocOpBuilder &b, Kernel kernel,
     return;
   int64_t unused = 0;
   if (kernel && !kernel.isExternal() && !isPrebuilt(kernel->getParentOp())) {
-    // Aligning tiles may double the static arrays, and pad the dynamic area.
+    // Aligning tiles may pad each static array, and the dynamic area.
+    constexpr int64_t mostGrowth = 1 + (leastTileAlignment / leastTileBytes);
     int64_t used = host.symbols.getStaticSharedBytes(kernel);
-    unused =
-        std::max<int64_t>(chip.defaultSharedBytes -
-                              (used == 0 ? 0 : (2 * used) + mostTileAlignment),
-                          0);
+    unused = std::max<int64_t>(
+        chip.defaultSharedBytes -
+            (used == 0 ? 0 : (mostGrowth * used) + mostTileAlignment),
+        0);
   }
   Int allowsLarge = Int::constant(b, 1, largeClusters);
   (allowsLarge | sharedBytes.isAbove(unused)).guard([&] {
@@ -113,7 +114,8 @@ private:
     return kernel ? kernel.getSourceName() : "";
   }
 
-  /// HIP would drop the cluster, or run a block that the code is not for.
+  /// HIP would drop the cluster, run a block that the code is not for, or
+  /// report one that is too large as a kernel's fault.
   Int breaksAMDLimits() {
     Int breaks = config.hasAny(ConfigFlags::hasCluster) &
                  config.hasAny(ConfigFlags::cooperative);
@@ -121,6 +123,13 @@ private:
     if (known)
       for (auto [size, needed] : llvm::zip_equal(config.block, *known))
         breaks = breaks | size.differsFrom(needed);
+    const Chip &chip = *host.target.chips.front();
+    if (int64_t most =
+            kernel ? kernel.getThreadRange(chip).second : chip.maxBlockThreads;
+        !known && most < chip.maxBlockThreads)
+      breaks =
+          breaks |
+          (config.block[0] * config.block[1] * config.block[2]).isAbove(most);
     return breaks;
   }
 
@@ -142,7 +151,7 @@ private:
                  Status::InvalidValue);
     if (kernel && kernel.forbidsCluster())
       refuseIf(config.hasAny(ConfigFlags::hasCluster),
-               Status::InvalidClusterSize);
+               host.target.api.invalidClusterSize);
     if (host.target.isHIP())
       refuseIf(breaksAMDLimits(), Status::InvalidValue);
     // Only a configuration from another object can ask for what ours cannot do.

@@ -18,7 +18,10 @@ static void relax(Operation *op, StringRef name, FlagsAttr present,
   Flags flags = Flags::contract | (present ? present.getValue() : Flags::none);
   // Infinities and NaNs keep their meaning: masked attention depends on them.
   if (isFast)
-    flags = flags | Flags::reassoc | Flags::nsz | Flags::arcp | Flags::afn;
+    flags = flags | Flags::reassoc | Flags::nsz | Flags::arcp;
+  // NVIDIA's fast power is NaN for every negative base.
+  if (isFast && !op->getName().stripDialect().contains("pow"))
+    flags = flags | Flags::afn;
   op->setAttr(name, FlagsAttr::get(op->getContext(), flags));
 }
 

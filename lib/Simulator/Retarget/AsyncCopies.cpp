@@ -1,5 +1,5 @@
-// NVIDIA's `cp.async` reads when it is issued, and writes as late as the PTX
-// ISA allows, so that a missing wait shows.
+// NVIDIA's `cp.async` may write at any time from its issue to its wait. Here it
+// spoils the target at the first and writes it at the last, so that both show.
 
 #include "Steps.h"
 #include "llvm/IR/InstIterator.h"
@@ -28,13 +28,16 @@ static void issue(IRBuilder<> &b, CallInst &call, unsigned bytes,
   Value *read =
       call.arg_size() == 3 ? call.getArgOperand(2) : b.getInt32(bytes);
   b.CreateMemSet(staging, b.getInt8(0), bytes, MaybeAlign());
+  Value *safe =
+      b.CreateBinaryIntrinsic(Intrinsic::umin, read, b.getInt32(bytes));
   Instruction *reads = SplitBlockAndInsertIfThen(b.CreateIsNotNull(read),
                                                  call.getIterator(), false);
   IRBuilder<>(reads).CreateMemCpy(staging, MaybeAlign(), source, MaybeAlign(),
-                                  read);
+                                  safe);
   b.SetInsertPoint(&call);
+  b.CreateMemSet(call.getArgOperand(0), b.getInt8(0xFF), bytes, MaybeAlign());
   callQueue(b, "add", b.getVoidTy(),
-            {call.getArgOperand(0), source, staging, b.getInt32(bytes)});
+            {call.getArgOperand(0), source, staging, b.getInt32(bytes), read});
 }
 
 /// Writes all but the newest `groupsLeft` groups.

@@ -72,6 +72,10 @@ Value *klsim::buildMathCall(IRBuilder<> &b, CallInst &call) {
   if (!type->isFloatingPointTy())
     return nullptr;
 
+  // It differs by more than rounding: a negative base gives NaN.
+  if (call.getCalledOperand()->getName() == "__nv_fast_powf")
+    return callLibm(b, "exp2", type,
+                    b.CreateFMul(operands[1], callLibm(b, "log2", type, x)));
   if (is_contained(libmFunctions, operation))
     return callLibm(b, operation, type, operands);
   if (FPClassTest test =

@@ -134,7 +134,7 @@ std::optional<Refusal> klsim::retarget(Module &module, const Chip &chip,
   eraseUnusedFunctions(module);
   for (Function &function : module) {
     expandAsyncCopies(function);
-    expandBufferAccesses(function);
+    expandBufferAccesses(function, chip);
   }
   if (hasChecks)
     simplify(module);

@@ -77,7 +77,7 @@ llvm::Value *toWord(llvm::IRBuilder<> &b, llvm::Value *value);
 /// Rewrite asynchronous copies, and AMD's buffer instructions, as plain
 /// accesses that the checks can see.
 void expandAsyncCopies(llvm::Function &function);
-void expandBufferAccesses(llvm::Function &function);
+void expandBufferAccesses(llvm::Function &function, const mlir::kl::Chip &chip);
 
 /// Has the runtime check each of the function's loads and stores.
 void addDeviceChecks(Body &body);

@@ -62,6 +62,12 @@ static unsigned getDPPSource(unsigned lane, Word control) {
 
 static Word updateDPP(Word old, Word source, Word control, Word rowMask,
                       Word bankMask, Word boundControl) {
+  const Chip &chip = *currentLaunch().chip;
+  bool crossesRows = control >= 0x130 && control <= 0x143 && control != 0x140 &&
+                     control != 0x141;
+  if ((crossesRows && !chip.has(Feature::WaveShiftDPP)) ||
+      (control >= 0x160 && !chip.has(Feature::RowPermutes)))
+    fault(Status::LaunchFailure, "this chip lacks a DPP instruction's control");
   Meeting wave = converge(source);
   if (!((rowMask >> (wave.self / 16)) & 1) ||
       !((bankMask >> (wave.self % 16 / 4)) & 1))
@@ -146,7 +152,7 @@ static Word mbcnt(Word mask, Word base) {
 }
 
 static Word barrier() {
-  arriveAtBlockBarrier(0, 0);
+  arriveAtBlockBarrier(0);
   return waitAtBlockBarrier().arrived;
 }
 

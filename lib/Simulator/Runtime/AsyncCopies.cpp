@@ -1,7 +1,7 @@
 // The copies that each thread has issued and not yet waited for.
 
 #include "Emulations.h"
-#include "Threads.h"
+#include "KernelChecker.h"
 #include "Timeline.h"
 
 #include <algorithm>
@@ -39,9 +39,14 @@ static Queue &getQueue() {
   return queue;
 }
 
-static Word add(Word target, Word source, Word data, Word bytes) {
+static Word add(Word target, Word source, Word data, Word bytes, Word read) {
+  if (read > bytes)
+    fault(Status::LaunchFailure,
+          "an asynchronous copy reads more than it writes");
   if ((target | source) % bytes != 0)
     fault(Status::LaunchFailure, "an asynchronous copy is misaligned");
+  if (KernelChecker *checker = currentLaunch().checker)
+    checker->markUnwritten(toPointer<char>(target), bytes);
   Queue &queue = getQueue();
   queue.copies.push_back({target, bytes, queue.openGroup});
   std::memcpy(queue.copies.back().data.data(), toPointer<char>(data), bytes);

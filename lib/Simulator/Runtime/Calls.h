@@ -70,6 +70,7 @@ std::optional<Registered> findKernel(const void *key);
 const Variable *findVariable(const void *shadow);
 Status getKernel(const void **kernel, const void *key);
 Status getFunctionAttributes(size_t *staticSharedBytes, const void *key);
+Status getHIPFunctionAttributes(size_t *attributes, const void *key);
 Status setFunctionAttribute(const void *key, int attribute, int value);
 
 /// That of the image which was registered last.

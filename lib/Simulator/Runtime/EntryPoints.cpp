@@ -71,7 +71,8 @@ static const char *describeStatus(Status status) {
     return "not permitted while a stream is capturing";
   case Status::GraphUpdateFailure:
     return "the graph has changed its shape";
-  case Status::InvalidClusterSize:
+  case Status::InvalidCUDAClusterSize:
+  case Status::InvalidHIPClusterSize:
     return "invalid cluster size";
   }
   return "unknown error";

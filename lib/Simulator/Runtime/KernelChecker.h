@@ -22,6 +22,12 @@ public:
   void checkAccess(Thread &thread, const char *address, size_t bytes,
                    const char *base, size_t extent, uint64_t value);
 
+  /// For an access that has just been checked.
+  void markUnwritten(const char *address, size_t bytes) {
+    if (size_t offset = address - sharedStart; offset < sharedSpan)
+      std::fill_n(&written[offset], bytes, 0);
+  }
+
   void noteFence(Thread &thread);
   void noteWarpSync(Thread &thread, uint64_t lanes);
 

@@ -37,6 +37,8 @@ static Status validateShape(const Launch &launch) {
     if (launch.grid[axis] * launch.block[axis] > chip.maxGridThreads)
       return Status::InvalidConfiguration;
   auto threads = static_cast<uint64_t>(volume(launch.block));
+  if (threads > kernel.maxThreads && chip.vendor == Vendor::AMD)
+    return Status::LaunchFailure;
   if (threads < kernel.minThreads || threads > kernel.maxThreads ||
       (kernel.requiredBlock[0] != 0 &&
        launch.block != toDims(kernel.requiredBlock)))
@@ -47,9 +49,10 @@ static Status validateShape(const Launch &launch) {
 static Status validateCluster(Launch &launch, const OptIns &optIns) {
   const Chip &chip = *launch.chip;
   const KernelInfo &kernel = *launch.kernel;
+  Status refusal = getRuntimeAPI(chip.vendor).invalidClusterSize;
   if (kernel.requiredCluster[0] != 0) {
     if (launch.hasCluster && launch.cluster != toDims(kernel.requiredCluster))
-      return Status::InvalidClusterSize;
+      return refusal;
     launch.cluster = toDims(kernel.requiredCluster);
   } else if (!launch.hasCluster) {
     return Status::Success;
@@ -61,10 +64,10 @@ static Status validateCluster(Launch &launch, const OptIns &optIns) {
   int64_t dim = chip.maxClusterDim;
   if (!isWithin(launch.cluster, {dim, dim, dim}) ||
       volume(launch.cluster) > limit)
-    return Status::InvalidClusterSize;
+    return refusal;
   for (size_t axis = 0; axis < 3; ++axis)
     if (launch.grid[axis] % launch.cluster[axis] != 0)
-      return Status::InvalidClusterSize;
+      return refusal;
   return Status::Success;
 }
 

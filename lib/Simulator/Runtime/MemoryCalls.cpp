@@ -94,6 +94,9 @@ Status klsim::release(void *memory) {
 
 Status klsim::releaseOnStream(void *memory, StreamHandle *handle) {
   return onStream(handle, [&](Stream &stream) {
+    if (BufferPtr found = Heap::get().find(memory);
+        found && found->hostCanAccess())
+      return Status::InvalidValue;
     BufferPtr buffer = memory ? requestRelease(memory) : nullptr;
     if (!buffer)
       return memory ? Status::InvalidValue : Status::Success;

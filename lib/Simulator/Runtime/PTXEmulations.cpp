@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <string>
+#include <utility>
 
 using namespace mlir::kl;
 using namespace klsim;
@@ -15,10 +16,15 @@ enum Instruction : uint8_t {
   ShflUp,
   ShflDown,
   ShflBfly,
-  Vote,
+  Ballot,
+  VoteAny,
+  VoteAll,
+  VoteUniform,
   Match,
-  Redux,
   BarWarp,
+  BarCounted,
+  /// The first of its kinds.
+  Redux,
 };
 } // namespace
 
@@ -46,12 +52,13 @@ static Word getLanesWith(const Meeting &meeting, Word value) {
   return lanes;
 }
 
+template <Instruction Mode>
 static Word ballot(Word members, Word predicate) {
-  return getLanesWith(meet(members, Vote, predicate), 1);
+  return getLanesWith(meet(members, Mode, predicate), 1);
 }
 
 static Word voteUniform(Word members, Word predicate) {
-  Meeting meeting = meet(members, Vote, predicate);
+  Meeting meeting = meet(members, VoteUniform, predicate);
   return getLanesWith(meeting, predicate) == meeting.lanes;
 }
 
@@ -59,9 +66,9 @@ static Word matchAny(Word members, Word value) {
   return getLanesWith(meet(members, Match, value), value);
 }
 
-template <typename Number, auto Combine>
+template <unsigned Kind, typename Number, auto Combine>
 static Word redux(Word value, Word members) {
-  Meeting meeting = meet(members, Redux, value);
+  Meeting meeting = meet(members, Redux + Kind, value);
   auto read = [&](Word lanes) {
     return std::bit_cast<Number>(
         static_cast<uint32_t>(meeting.values[std::countr_zero(lanes)]));
@@ -69,7 +76,8 @@ static Word redux(Word value, Word members) {
   Number total = read(meeting.lanes);
   for (Word rest = meeting.lanes & (meeting.lanes - 1); rest; rest &= rest - 1)
     total = Combine(total, read(rest));
-  return std::bit_cast<uint32_t>(total);
+  constexpr uint32_t canonicalNaN = 0x7FFFFFFF;
+  return std::isnan(total) ? canonicalNaN : std::bit_cast<uint32_t>(total);
 }
 
 /// -0 is below +0, and a NaN loses unless the instruction has `.NaN`.
@@ -81,19 +89,28 @@ static float pickFloat(float left, float right) {
   return isLess == IsMin ? left : right;
 }
 
-static Tally barrier(Word id, Word count, Word vote = 0) {
-  arriveAtBlockBarrier(id, count, vote != 0);
+static Tally barrier(Word id, Word vote = 0) {
+  arriveAtBlockBarrier(id, vote != 0);
   return waitAtBlockBarrier();
 }
 
-static Word syncAll(Word id) { return barrier(id, 0).arrived; }
-static Word syncCount(Word id, Word count) {
-  return barrier(id, count).arrived;
+static Word syncAll(Word id) { return barrier(id).arrived; }
+
+/// A warp arrives as one, and counts in full however few lanes it has left.
+static Word arriveCount(Word id, Word count) {
+  if (count == 0 || count % 32 != 0)
+    fault(Status::LaunchFailure,
+          "a barrier's count is not a positive multiple of 32");
+  Meeting warp = meet(UINT32_MAX, BarCounted, 0);
+  bool isFirst = std::cmp_equal(warp.self, std::countr_zero(warp.lanes));
+  arriveAtCountedBarrier(id, count,
+                         isFirst ? 33 - std::popcount(warp.lanes) : 1);
+  return 0;
 }
 
-static Word arriveCount(Word id, Word count) {
-  arriveAtBlockBarrier(id, count);
-  return 0;
+static Word syncCount(Word id, Word count) {
+  arriveCount(id, count);
+  return waitAtBlockBarrier().arrived;
 }
 
 static Word clusterArrive() {
@@ -144,31 +161,31 @@ std::span<const Emulation> klsim::getPTXEmulations() {
     emulate("llvm.nvvm.shfl.sync.up", Fibers, shfl<ShflUp>),
     emulate("llvm.nvvm.shfl.sync.down", Fibers, shfl<ShflDown>),
     emulate("llvm.nvvm.shfl.sync.bfly", Fibers, shfl<ShflBfly>),
-    emulate("llvm.nvvm.vote.ballot.sync", Fibers, ballot),
-    emulate("llvm.nvvm.vote.any.sync", Fibers, +[](Word members, Word p) -> Word { return ballot(members, p) != 0; }),
-    emulate("llvm.nvvm.vote.all.sync", Fibers, +[](Word members, Word p) -> Word { return ballot(members, !p) == 0; }),
+    emulate("llvm.nvvm.vote.ballot.sync", Fibers, ballot<Ballot>),
+    emulate("llvm.nvvm.vote.any.sync", Fibers, +[](Word members, Word p) -> Word { return ballot<VoteAny>(members, p) != 0; }),
+    emulate("llvm.nvvm.vote.all.sync", Fibers, +[](Word members, Word p) -> Word { return ballot<VoteAll>(members, !p) == 0; }),
     emulate("llvm.nvvm.vote.uni.sync", Fibers, voteUniform),
     emulate("llvm.nvvm.match.any.sync", Fibers, matchAny),
     emulate("llvm.nvvm.activemask", Convergence, +[] { return converge(0).lanes; }),
     emulate("llvm.nvvm.bar.warp.sync", Fibers, +[](Word members) { return noteWarpSync(meet(members, BarWarp, 0).lanes); }),
-    emulate("llvm.nvvm.redux.sync.add", Fibers, redux<uint32_t, add>),
-    emulate("llvm.nvvm.redux.sync.min", Fibers, redux<int32_t, min>),
-    emulate("llvm.nvvm.redux.sync.max", Fibers, redux<int32_t, max>),
-    emulate("llvm.nvvm.redux.sync.umin", Fibers, redux<uint32_t, min>),
-    emulate("llvm.nvvm.redux.sync.umax", Fibers, redux<uint32_t, max>),
-    emulate("llvm.nvvm.redux.sync.and", Fibers, redux<uint32_t, both>),
-    emulate("llvm.nvvm.redux.sync.or", Fibers, redux<uint32_t, either>),
-    emulate("llvm.nvvm.redux.sync.xor", Fibers, redux<uint32_t, differ>),
-    emulate("llvm.nvvm.redux.sync.fmin", Fibers, redux<float, pickFloat<true, false>>),
-    emulate("llvm.nvvm.redux.sync.fmax", Fibers, redux<float, pickFloat<false, false>>),
-    emulate("llvm.nvvm.redux.sync.fmin.NaN", Fibers, redux<float, pickFloat<true, true>>),
-    emulate("llvm.nvvm.redux.sync.fmax.NaN", Fibers, redux<float, pickFloat<false, true>>),
+    emulate("llvm.nvvm.redux.sync.add", Fibers, redux<0, uint32_t, add>),
+    emulate("llvm.nvvm.redux.sync.min", Fibers, redux<1, int32_t, min>),
+    emulate("llvm.nvvm.redux.sync.max", Fibers, redux<2, int32_t, max>),
+    emulate("llvm.nvvm.redux.sync.umin", Fibers, redux<3, uint32_t, min>),
+    emulate("llvm.nvvm.redux.sync.umax", Fibers, redux<4, uint32_t, max>),
+    emulate("llvm.nvvm.redux.sync.and", Fibers, redux<5, uint32_t, both>),
+    emulate("llvm.nvvm.redux.sync.or", Fibers, redux<6, uint32_t, either>),
+    emulate("llvm.nvvm.redux.sync.xor", Fibers, redux<7, uint32_t, differ>),
+    emulate("llvm.nvvm.redux.sync.fmin", Fibers, redux<8, float, pickFloat<true, false>>),
+    emulate("llvm.nvvm.redux.sync.fmax", Fibers, redux<9, float, pickFloat<false, false>>),
+    emulate("llvm.nvvm.redux.sync.fmin.NaN", Fibers, redux<10, float, pickFloat<true, true>>),
+    emulate("llvm.nvvm.redux.sync.fmax.NaN", Fibers, redux<11, float, pickFloat<false, true>>),
     emulate("llvm.nvvm.barrier.cta.sync.all", Fibers, syncAll),
     emulate("llvm.nvvm.barrier.cta.sync.count", Fibers, syncCount),
     emulate("llvm.nvvm.barrier.cta.arrive.count", Fibers, arriveCount),
-    emulate("llvm.nvvm.barrier.cta.red.popc.all", Fibers, +[](Word id, Word p) -> Word { return barrier(id, 0, p).votes; }),
-    emulate("llvm.nvvm.barrier.cta.red.or.all", Fibers, +[](Word id, Word p) -> Word { return barrier(id, 0, p).votes != 0; }),
-    emulate("llvm.nvvm.barrier.cta.red.and.all", Fibers, +[](Word id, Word p) -> Word { return barrier(id, 0, !p).votes == 0; }),
+    emulate("llvm.nvvm.barrier.cta.red.popc.all", Fibers, +[](Word id, Word p) -> Word { return barrier(id, p).votes; }),
+    emulate("llvm.nvvm.barrier.cta.red.or.all", Fibers, +[](Word id, Word p) -> Word { return barrier(id, p).votes != 0; }),
+    emulate("llvm.nvvm.barrier.cta.red.and.all", Fibers, +[](Word id, Word p) -> Word { return barrier(id, !p).votes == 0; }),
     emulate("llvm.nvvm.barrier.cluster.arrive", Fibers, clusterArrive),
     emulate("llvm.nvvm.barrier.cluster.arrive.relaxed", Fibers, clusterArrive),
     emulate("llvm.nvvm.barrier.cluster.wait", Fibers, clusterWait),

@@ -135,6 +135,11 @@ Status klsim::getFunctionAttributes(size_t *staticSharedBytes,
   return Status::Success;
 }
 
+Status klsim::getHIPFunctionAttributes(size_t *attributes, const void *key) {
+  constexpr size_t sharedSizeWord = 6;
+  return getFunctionAttributes(attributes + sharedSizeWord, key);
+}
+
 Status klsim::setFunctionAttribute(const void *key, int attribute, int value) {
   constexpr int maxDynamicShared = 8;
   constexpr int preferredCarveOut = 9;

@@ -372,20 +372,35 @@ Meeting klsim::converge(uint64_t value) {
   return attend(&WarpState::converging, value);
 }
 
-void klsim::arriveAtBlockBarrier(unsigned id, unsigned count, bool vote) {
+static Barrier &arriveInBlock(unsigned id, unsigned count, bool vote) {
   Thread &self = *active->running;
-  Barrier &barrier = self.block->barriers[id % self.block->barriers.size()];
+  if (id >= self.block->barriers.size())
+    fault(Status::LaunchFailure, "a barrier's id is above 15");
+  Barrier &barrier = self.block->barriers[id];
   barrier.count = count;
   self.blockTicket = active->arrive(barrier, vote);
   if (KernelChecker *checker = active->launch->checker)
     checker->checkArrival(self, barrier);
-  // A counted barrier serves the first threads to come, not all who are ready.
-  if (count != 0)
-    active->openIfComplete(barrier, count, count, nullptr);
+  return barrier;
+}
+
+void klsim::arriveAtBlockBarrier(unsigned id, bool vote) {
+  arriveInBlock(id, 0, vote);
+}
+
+void klsim::arriveAtCountedBarrier(unsigned id, unsigned count,
+                                   unsigned threads) {
+  Barrier &barrier = arriveInBlock(id, count, false);
+  barrier.pending.arrived += threads - 1;
+  // It serves the first threads to come, not all who are ready.
+  active->openIfComplete(barrier, count, count, nullptr);
 }
 
 void klsim::arriveAtClusterBarrier() {
   Thread &self = *active->running;
+  if (self.clusterTicket.isPending())
+    fault(Status::LaunchFailure,
+          "a thread arrives twice at the cluster barrier");
   self.clusterTicket = active->arrive(self.block->cluster->barrier, false);
 }
 

@@ -50,9 +50,11 @@ struct Tally {
   unsigned votes = 0;
 };
 
-/// Arrives at barrier `id` of the block. It opens when `count` threads have, or
-/// if that is 0, all that have not exited.
-void arriveAtBlockBarrier(unsigned id, unsigned count, bool vote = false);
+/// Arrives at barrier `id` of the block, which opens when all threads have
+/// arrived or exited.
+void arriveAtBlockBarrier(unsigned id, bool vote = false);
+/// Arrives for `threads` threads, of the `count` that the barrier waits for.
+void arriveAtCountedBarrier(unsigned id, unsigned count, unsigned threads);
 void arriveAtClusterBarrier();
 
 /// Waits for the barrier that this thread last arrived at.

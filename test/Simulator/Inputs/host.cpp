@@ -106,8 +106,26 @@ extern "C" void launchLimits() {
   EXPECT(launch(nothing, {1, 65536}, 1),
          VENDOR(cudaErrorInvalidConfiguration, hipSuccess));
   OK(launch(bounded, 1, 128));
-  EXPECT(launch(bounded, 1, 129) == GPU(Success), false);
+  EXPECT(launch(bounded, 1, 129), VENDOR(cudaErrorInvalidValue, hipErrorLaunchFailure));
   OK(GPU(DeviceSynchronize)());
+}
+
+// CHECK-LABEL: staticSharedBytes:
+// CHECK-NEXT: silent
+extern "C" void staticSharedBytes() {
+  GPU(FuncAttributes) attributes = {};
+  attributes.sharedSizeBytes = 1;
+  OK(GPU(FuncGetAttributes)(&attributes, key(nothing)));
+  EXPECT(attributes.sharedSizeBytes, 0U);
+}
+
+// CHECK-LABEL: managedIsNotThePools:
+// CHECK-NEXT: silent
+extern "C" void managedIsNotThePools() {
+  void *memory = nullptr;
+  OK(GPU(MallocManaged)(&memory, 4));
+  EXPECT(GPU(FreeAsync)(memory, nullptr), GPU(ErrorInvalidValue));
+  OK(GPU(Free)(memory));
 }
 
 // CHECK-LABEL: sharedLimits:

@@ -20,7 +20,8 @@ def KL_DependencyWaitOp : KL_BarrierOp<"dependency_wait"> {
   let description = [{
     CUDA's `cudaGridDependencySynchronize`. A kernel with a `programmatic` launch
     may start early, and must do this before it touches the earlier kernel's
-    data. On chips that never start a kernel early it does nothing.
+    data. On chips that never start a kernel early it does nothing. Do not mark
+    such data `llvm.noalias`, which lets its loads pass the wait.
 
     ```mlir
     kl.dependency_wait

@@ -88,6 +88,9 @@ uint64_t getRequestedAlignment(gpu::GPUFuncOp function, unsigned index);
 
 /// The span of the widest pattern in which tensor hardware swizzles a tile.
 constexpr int64_t mostTileAlignment = 1024;
+/// A tensor copy moves at least so many bytes, to an address aligned so.
+constexpr int64_t leastTileBytes = 16;
+constexpr int64_t leastTileAlignment = 128;
 
 /// A `gpu.all_reduce` keeps one value for each warp, and the result.
 constexpr int64_t allReduceScratchSlots = 33;

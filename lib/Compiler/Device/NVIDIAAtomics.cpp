@@ -1,9 +1,11 @@
-#include "SystemAtomics.h"
+#include "NVIDIAAtomics.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/AtomicExpandUtils.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
+#include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
 
@@ -46,7 +48,7 @@ static void buildExchange(IRBuilderBase &b, Value *address, Value *expected,
   seen = b.CreateBitCast(b.CreateExtractValue(pair, 0), type);
 }
 
-static void keepScope(AtomicRMWInst *update) {
+static void keepSystemScope(AtomicRMWInst *update) {
   Type *type = update->getType();
   bool isWord = update->isFloatingPointOperation()
                     ? type->isFloatTy() || type->isDoubleTy()
@@ -64,14 +66,51 @@ static void keepScope(AtomicRMWInst *update) {
   update->eraseFromParent();
 }
 
-void mlir::kl::keepSystemScope(Module &module) {
-  SmallVector<AtomicRMWInst *> updates;
+static void orderWithFences(AtomicRMWInst *update) {
+  using enum AtomicOrdering;
+  AtomicOrdering ordering = update->getOrdering();
+  SyncScope::ID scope = update->getSyncScopeID();
+  update->setOrdering(Monotonic);
+  // PTX has no such scope, and a thread sees its own accesses in order.
+  if (scope == SyncScope::SingleThread)
+    return;
+  IRBuilder<> b(update);
+  if (isReleaseOrStronger(ordering))
+    b.CreateFence(ordering == SequentiallyConsistent ? ordering : Release,
+                  scope);
+  b.SetInsertPoint(update->getParent(), std::next(update->getIterator()));
+  if (isAcquireOrStronger(ordering))
+    b.CreateFence(Acquire, scope);
+}
+
+static bool isOnStack(Value *address) {
+  SmallVector<const Value *> objects;
+  getUnderlyingObjects(address, objects, nullptr, /*MaxLookup=*/0);
+  return all_of(objects, IsaPred<AllocaInst>);
+}
+
+static void repair(AtomicRMWInst *update) {
+  if (isOnStack(update->getPointerOperand())) {
+    lowerAtomicRMWInst(update);
+    return;
+  }
+  orderWithFences(update);
+  if (update->getSyncScopeID() == SyncScope::System &&
+      update->getPointerAddressSpace() <= NVPTXAS::ADDRESS_SPACE_GLOBAL)
+    keepSystemScope(update);
+}
+
+void mlir::kl::repairAtomics(Module &module) {
+  SmallVector<Instruction *> atomics;
   for (Function &function : module)
     for (Instruction &step : instructions(function))
-      if (auto *update = dyn_cast<AtomicRMWInst>(&step);
-          update && update->getSyncScopeID() == SyncScope::System &&
-          update->getPointerAddressSpace() <= NVPTXAS::ADDRESS_SPACE_GLOBAL)
-        updates.push_back(update);
-  for (AtomicRMWInst *update : updates)
-    keepScope(update);
+      if (isa<AtomicRMWInst, AtomicCmpXchgInst>(step))
+        atomics.push_back(&step);
+  for (Instruction *atomic : atomics) {
+    auto *exchange = dyn_cast<AtomicCmpXchgInst>(atomic);
+    if (!exchange)
+      repair(cast<AtomicRMWInst>(atomic));
+    else if (isOnStack(exchange->getPointerOperand()))
+      lowerAtomicCmpXchgInst(exchange);
+  }
 }
