@@ -46,8 +46,10 @@ def build_runners(*tensors: torch.Tensor) -> dict[str, Runner]:
     device = core.Device()
     device.set_current()
     options = core.ProgramOptions(arch=f"sm_{device.arch}")
+    m = kl.compile(HERE / "axpy.mlir")
     names = {
-        "m": kl.compile(HERE / "axpy.mlir"),
+        "m": m,
+        "with_arrays": m.axpy[1, N],
         "configured": kl.compile(HERE / "axpy_pointers.mlir").axpy[1, N],
         "triton_axpy": triton_axpy,
         "raw": cupy.RawKernel(source, "axpy"),
@@ -66,6 +68,7 @@ def build_runners(*tensors: torch.Tensor) -> dict[str, Runner]:
         names[f"{name}_at"] = tensor.data_ptr()
     statements = {
         "KernelLaunch, PyTorch tensors": f"m.axpy[1, {N}](2.0, x, y, out)",
+        "KernelLaunch, PyTorch tensors, configured once": "with_arrays(2.0, x, y, out)",
         "KernelLaunch, CuPy arrays": f"m.axpy[1, {N}](2.0, cupy_x, cupy_y, cupy_out)",
         "KernelLaunch, bare addresses": f"configured(2.0, x_at, y_at, out_at, {N})",
         "Triton": f"triton_axpy[(1,)](2.0, x, y, out, {N}, {N})",

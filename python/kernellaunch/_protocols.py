@@ -7,11 +7,27 @@ import numbers
 import operator
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._native import Protocol
 
-Choice = tuple[Protocol, Callable[[Any], object] | None]
+
+class _CuPy(NamedTuple):
+    """Its function for the current stream, and the descriptors of its attributes."""
+
+    get_stream: object
+    data: object
+    address: object
+    device: object
+    dtype: object
+    rank: object
+    size: object
+    shape: object
+    strides: object
+    is_contiguous: object
+
+
+Choice = tuple[Protocol, Callable[[Any], object] | _CuPy | None]
 
 
 def stream_handle(stream: Any) -> int:
@@ -43,6 +59,23 @@ def _current_stream(kind: type) -> Callable[[int], int] | None:
     return None
 
 
+def _describe_cupy() -> _CuPy:
+    cupy = sys.modules["cupy"]
+    array, pointer = cupy.ndarray, cupy.cuda.MemoryPointer
+    return _CuPy(
+        get_stream=cupy.cuda.get_current_stream,
+        data=array.data,
+        address=pointer.ptr,
+        device=pointer.device_id,
+        dtype=array.dtype,
+        rank=array.ndim,
+        size=array.size,
+        shape=array.shape,
+        strides=array.strides,
+        is_contiguous=array._c_contiguous,
+    )
+
+
 def _conversion(kind: type) -> Callable[[Any], object] | None:
     if _derives(kind, "numpy", "bool_"):
         return bool
@@ -70,8 +103,9 @@ def choose(kind: type) -> Choice:
     if (
         _derives(kind, "cupy", "ndarray")
         and not sys.modules["cupy"].cuda.runtime.is_hip
+        and hasattr(kind, "_c_contiguous")
     ):
-        return Protocol.CUPY, _current_stream(kind)
+        return Protocol.CUPY, _describe_cupy()
     # NumPy's scalars offer DLPack too.
     if hasattr(kind, "__dlpack__") and not _derives(kind, "numpy", "generic"):
         return Protocol.DLPACK, _current_stream(kind)

@@ -3,6 +3,8 @@
 #include <pybind11/native_enum.h>
 #include <pybind11/numpy.h>
 
+#include <utility>
+
 using namespace klpy;
 
 static_assert(+KlSigned == +kDLInt && +KlUnsigned == +kDLUInt &&
@@ -201,43 +203,72 @@ void Arguments::readCapsule(PyObject *object, const py::object &getStream,
     stream = readStream(getStream(array.device).ptr());
 }
 
-/// Reads the attributes: CuPy's DLPack export costs more than a launch.
-void Arguments::readCuPy(PyObject *object, const py::object &getStream,
+/// An integer that a framework has checked.
+static int64_t toSize(py::handle number) {
+  return PyLong_AsSsize_t(number.ptr());
+}
+
+/// Reads the attributes: CuPy's DLPack export costs more than a launch. So
+/// would looking them up, so `access` has their descriptors, as `_CuPy` orders
+/// them.
+void Arguments::readCuPy(PyObject *object, const py::object &access,
                          KlArray &array) {
-  auto name = PyUnicode_InternFromString;
-  static const struct {
-    PyObject *data, *ptr, *device, *dtype, *shape, *strides;
-  } names = {name("data"),  name("ptr"),   name("device_id"),
-             name("dtype"), name("shape"), name("strides")};
-  auto get = [](py::handle owner, PyObject *attribute) {
-    return own(PyObject_GetAttr(owner.ptr(), attribute));
+  enum Member : uint8_t {
+    GetStream,
+    Data,
+    Address,
+    Device,
+    DType,
+    Rank,
+    Size,
+    Shape,
+    Strides,
+    IsContiguous
   };
-  py::object data = get(object, names.data);
-  py::object device = get(data, names.device);
-  py::tuple shape = get(object, names.shape);
-  py::tuple strides = get(object, names.strides);
-  size_t rank = shape.size();
-  if (2 * rank > dims.size() - usedDims)
-    return readCapsule(object, getStream, array);
-  int64_t *numbers =
-      dims.data() + std::exchange(usedDims, usedDims + (2 * rank));
-  for (size_t dim = 0; dim < rank; ++dim) {
-    numbers[dim] = shape[dim].cast<int64_t>();
-    numbers[rank + dim] = strides[dim].cast<int64_t>();
-  }
-  Element element =
-      Memo<Element, describeDType>::get(get(object, names.dtype).ptr());
-  array = {.data = PyLong_AsVoidPtr(get(data, names.ptr).ptr()),
-           .shape = numbers,
-           .strides = numbers + rank,
+  auto member = [&](Member name) {
+    return PyTuple_GET_ITEM(access.ptr(), name);
+  };
+  auto get = [&](py::handle owner, Member name) {
+    PyObject *descriptor = member(name);
+    return own(
+        Py_TYPE(descriptor)->tp_descr_get(descriptor, owner.ptr(), nullptr));
+  };
+  int64_t rank = toSize(get(object, Rank));
+  if (std::cmp_greater(2 * rank, dims.size() - usedDims))
+    return readCapsule(
+        object, py::reinterpret_borrow<py::object>(member(GetStream)), array);
+  int64_t *shape = dims.data() + std::exchange(usedDims, usedDims + (2 * rank));
+  // Each of these tuples is built anew, so they are read only when needed.
+  auto readDims = [&](Member name, int64_t *numbers) {
+    py::object tuple = get(object, name);
+    for (int64_t dim = 0; dim < rank; ++dim)
+      numbers[dim] = toSize(PyTuple_GET_ITEM(tuple.ptr(), dim));
+    return numbers;
+  };
+  if (rank == 1)
+    *shape = toSize(get(object, Size));
+  else
+    readDims(Shape, shape);
+  bool isContiguous = get(object, IsContiguous).ptr() == Py_True;
+  py::object data = get(object, Data);
+  py::object device = get(data, Device);
+  Element element = Memo<Element, describeDType>::get(get(object, DType).ptr());
+  array = {.data = PyLong_AsVoidPtr(get(data, Address).ptr()),
+           .shape = shape,
+           .strides = isContiguous ? nullptr : readDims(Strides, shape + rank),
            .rank = static_cast<int32_t>(rank),
            .memory = KlCUDAMemory,
-           .device = device.cast<int32_t>(),
+           .device = static_cast<int32_t>(toSize(device)),
            .bits = element.bits,
            .code = element.code,
            .hasByteStrides = true};
+  static PyObject *handle = PyUnicode_InternFromString("ptr");
   if (!stream)
-    stream = readStream(getStream(device).ptr());
+    stream = readStream(
+        own(PyObject_GetAttr(
+                own(PyObject_CallOneArg(member(GetStream), device.ptr())).ptr(),
+                handle))
+            .ptr());
 }
 
 void Arguments::describe(KlValue &value, const std::string &text) {

@@ -26,8 +26,8 @@ struct Protocol {
 
   Kind kind = Unsupported;
   const DLPackExchangeAPI *exchange = nullptr;
-  /// For `CuPy` and `Capsule`, gives a device's current stream, or is None. For
-  /// `Converted`, gives a plain value.
+  /// For `Capsule`, gives a device's current stream, or is None. For
+  /// `Converted`, gives a plain value. For `CuPy`, it is a `_CuPy`.
   py::object function;
 };
 
@@ -49,7 +49,7 @@ private:
                      KlArray &array);
   void readCapsule(PyObject *object, const py::object &getStream,
                    KlArray &array);
-  void readCuPy(PyObject *object, const py::object &getStream, KlArray &array);
+  void readCuPy(PyObject *object, const py::object &access, KlArray &array);
   void describe(KlValue &value, const std::string &text);
   KlValue *allocate(size_t count);
 
