@@ -288,7 +288,18 @@ private:
             [&] { return configured; });
   }
 
+  /// Another compiler's stub takes the toolkit's `CUtensorMap`, and not ours.
+  void alignTensorMapsAsToolkit() {
+    if (host.target.sdk && host.target.sdk->getMajor() < 13)
+      return;
+    for (KernelParameter &parameter : parameters)
+      if (parameter.type && isTensorMap(parameter.type))
+        parameter.storage.alignment = 128;
+  }
+
   Value callStub(Value key) {
+    if (kernel && kernel.isExternal())
+      alignTensorMapsAsToolkit();
     SmallVector<CParameter> passed = classify(parameters, host.target.triple);
     SmallVector<Value> addresses =
         storeParameters(ArgumentArea(host, b, parameters));

@@ -94,6 +94,8 @@ Status launchCooperative(const void *key, Dim3 grid, Dim3 block,
                          StreamHandle *stream);
 Status launchExtended(const LaunchConfig *config, const void *key,
                       void **arguments);
+Status launchExtendedOnHIP(const LaunchConfig *config, const void *key,
+                           void **arguments);
 Status pushConfiguration(Dim3 grid, Dim3 block, size_t sharedBytes,
                          StreamHandle *stream);
 Status popConfiguration(Dim3 *grid, Dim3 *block, size_t *sharedBytes,

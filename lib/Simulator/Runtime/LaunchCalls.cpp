@@ -164,6 +164,16 @@ Status klsim::launchExtended(const LaunchConfig *config, const void *key,
   return enqueue(key, std::move(launch), arguments, config->stream);
 }
 
+Status klsim::launchExtendedOnHIP(const LaunchConfig *config, const void *key,
+                                  void **arguments) {
+  for (const LaunchAttribute &attribute :
+       std::span(config->attributes, config->attributeCount))
+    if (attribute.id != LaunchAttribute::Cluster &&
+        attribute.id != LaunchAttribute::Cooperative)
+      return Status::InvalidValue;
+  return launchExtended(config, key, arguments);
+}
+
 Status klsim::pushConfiguration(Dim3 grid, Dim3 block, size_t sharedBytes,
                                 StreamHandle *stream) {
   pushed.push_back(
