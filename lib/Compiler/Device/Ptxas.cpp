@@ -58,8 +58,8 @@ Ptxas::Ptxas(StringRef program, const Chip &chip, const CompileOptions &options,
 }
 
 void Ptxas::start() {
-  process.emplace(command,
-                  ArrayRef<const OpenFile *>{&input.getHandle(), &output},
+  OpenFile handle = input.makeHandle();
+  process.emplace(command, ArrayRef<const OpenFile *>{&handle, &output},
                   hugePages);
 }
 

@@ -45,10 +45,8 @@ static OpenFile reopen(const OpenFile &file, int flags) {
   return OpenFile(open(path.c_str(), flags | O_CLOEXEC));
 }
 
-// A lease needs the only open of a file, and `O_PATH` does not count as one.
-PendingFile::PendingFile()
-    : handle(reopen(OpenFile::inMemory(), O_PATH)),
-      writer(reopen(handle, O_WRONLY)) {
+// A lease does not recognise the descriptor that made the file as a writer.
+PendingFile::PendingFile() : writer(reopen(OpenFile::inMemory(), O_WRONLY)) {
   // The least that fs.lease-break-time can be, with a margin.
   constexpr std::chrono::milliseconds shortestLease(900);
   // With no owner, nobody is signalled when a program starts to wait.
@@ -56,6 +54,9 @@ PendingFile::PendingFile()
       fcntl(writer.get(), F_SETOWN, 0) == 0)
     leaseEnd = std::chrono::steady_clock::now() + shortestLease;
 }
+
+// Any other kind of open would wait too.
+OpenFile PendingFile::makeHandle() const { return reopen(writer, O_PATH); }
 
 std::error_code PendingFile::fill(StringRef bytes) {
   std::error_code error = writer.append(bytes);

@@ -35,7 +35,7 @@ public:
   PendingFile();
 
   /// For that program to inherit, and to open by its name in /proc/self/fd.
-  const OpenFile &getHandle() const { return handle; }
+  OpenFile makeHandle() const;
   std::error_code fill(llvm::StringRef bytes);
 
   /// False if a program may not have waited: some systems have no leases, and
@@ -43,7 +43,6 @@ public:
   bool hasKeptWaiting() const;
 
 private:
-  OpenFile handle;
   OpenFile writer;
   std::chrono::steady_clock::time_point leaseEnd;
 };

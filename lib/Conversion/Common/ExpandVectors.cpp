@@ -107,6 +107,50 @@ static LogicalResult expandRowInsert(vector::InsertOp op,
   });
 }
 
+/// Upstream's patterns take only operands of the result's element type.
+static LogicalResult widenContraction(vector::ContractionOp op,
+                                      PatternRewriter &rewriter) {
+  Type wide = getElementTypeOrSelf(op.getAccType());
+  // A mask holds one op alone.
+  if (auto mask = dyn_cast<vector::MaskOp>(op->getParentOp()))
+    rewriter.setInsertionPoint(mask);
+  bool hasChanged = false;
+  for (OpOperand *operand : {&op.getLhsMutable(), &op.getRhsMutable()}) {
+    auto type = cast<VectorType>(operand->get().getType());
+    Type narrow = type.getElementType();
+    if (!narrow.isIntOrFloat() || !wide.isIntOrFloat() ||
+        narrow.isFloat() != wide.isFloat() ||
+        narrow.getIntOrFloatBitWidth() >= wide.getIntOrFloatBitWidth())
+      continue;
+    ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+    Value widened =
+        wide.isFloat()
+            ? Value(arith::ExtFOp::create(b, type.clone(wide), operand->get()))
+            : Value(
+                  arith::ExtSIOp::create(b, type.clone(wide), operand->get()));
+    rewriter.modifyOpInPlace(op, [&] { operand->set(widened); });
+    hasChanged = true;
+  }
+  return success(hasChanged);
+}
+
+static LogicalResult flattenScatter(vector::ScatterOp op,
+                                    PatternRewriter &rewriter) {
+  if (op.getVectorType().getRank() < 2)
+    return rewriter.notifyMatchFailure(op, "it has one dim");
+  rewriter.modifyOpInPlace(op, [&] {
+    for (OpOperand *operand : {&op.getIndicesMutable(), &op.getMaskMutable(),
+                               &op.getValueToStoreMutable()}) {
+      auto type = cast<VectorType>(operand->get().getType());
+      operand->set(vector::ShapeCastOp::create(
+          rewriter, op.getLoc(),
+          VectorType::get(type.getNumElements(), type.getElementType()),
+          operand->get()));
+    }
+  });
+  return success();
+}
+
 void mlir::kl::addVectorExpansions(RewritePatternSet &patterns) {
   using namespace vector;
   populateAffineToVectorConversionPatterns(patterns);
@@ -114,6 +158,8 @@ void mlir::kl::addVectorExpansions(RewritePatternSet &patterns) {
   patterns.add(expandRowStores);
   patterns.add(expandRowExtract);
   patterns.add(expandRowInsert);
+  patterns.add(widenContraction, /*benefit=*/2);
+  patterns.add(flattenScatter);
   populateVectorToVectorCanonicalizationPatterns(patterns);
   populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
   populateVectorMultiReductionLoweringPatterns(
