@@ -1,4 +1,4 @@
-"""Times a warm `kl.compile` of one small kernel to an sm_90 binary, beside NVRTC."""
+"""Times a warm `kl.compile` of a small kernel to an sm_90 binary, beside NVRTC."""
 
 import ctypes
 import os
@@ -13,9 +13,9 @@ import kernellaunch as kl
 from timing import HERE, race
 
 
-def rename(source: str) -> str:
+def rename(source: str, name: str) -> str:
     """So that the driver's cache cannot answer for NVRTC."""
-    return source.replace("axpy", f"axpy_{uuid.uuid4().hex}")
+    return source.replace(name, f"{name}_{uuid.uuid4().hex}")
 
 
 def compile_with_nvrtc(nvrtc: ctypes.CDLL, source: str) -> None:
@@ -31,36 +31,39 @@ def compile_with_nvrtc(nvrtc: ctypes.CDLL, source: str) -> None:
         sys.exit("error: NVRTC made no binary")
 
 
+def time_kernel(name: str, nvrtc: ctypes.CDLL, ptxas: str, folder: str) -> str:
+    """One row of the table."""
+    ir, cuda = (HERE / f"{name}.mlir").read_text(), (HERE / f"{name}.cu").read_text()
+    compiled = kl.compile(ir, "sm_90", device="gpu")
+    if not compiled.kernels[name].registers:
+        sys.exit("error: kl.compile made no binary")
+    Path(folder, "k.ptx").write_text(compiled.ptx())
+    assemble = [ptxas, "-arch=sm_90", f"{folder}/k.ptx", "-o", f"{folder}/k.cubin"]
+    theirs, *others = race(
+        {
+            "NVRTC": lambda: compile_with_nvrtc(nvrtc, rename(cuda, name)),
+            "new": lambda: kl.compile(ir, "sm_90", device="gpu", cache=False),
+            "cached": lambda: kl.compile(ir, "sm_90", device="gpu"),
+            "ptxas": lambda: subprocess.check_call(assemble),
+        },
+        rounds=41,
+    ).values()
+    cells = [f"{1e3 * seconds:.1f} ms, {theirs / seconds:.1f}x" for seconds in others]
+    return f"| {name} | {1e3 * theirs:.1f} ms | {' | '.join(cells)} |"
+
+
 def main() -> None:
     ptxas = shutil.which("ptxas")
     if not ptxas:
         print("Skipped the comparison with NVRTC, for want of the CUDA toolkit.")
         return
     nvrtc = ctypes.CDLL(str(Path(ptxas).resolve().parents[1] / "lib64/libnvrtc.so"))
-    ir, cuda = (HERE / "axpy.mlir").read_text(), (HERE / "axpy.cu").read_text()
+    print("| Kernel | NVRTC | `cache=False` | From the cache | A plain run of ptxas |")
+    print("|---|---:|---:|---:|---:|")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CACHE_HOME"] = folder
-        compiled = kl.compile(ir, "sm_90", device="gpu")
-        if not compiled.axpy.registers:
-            sys.exit("error: kl.compile made no binary")
-        Path(folder, "k.ptx").write_text(compiled.ptx())
-        assemble = [ptxas, "-arch=sm_90", f"{folder}/k.ptx", "-o", f"{folder}/k.cubin"]
-        times = race(
-            {
-                "NVRTC": lambda: compile_with_nvrtc(nvrtc, rename(cuda)),
-                "`kl.compile`, `cache=False`": lambda: kl.compile(
-                    ir, "sm_90", device="gpu", cache=False
-                ),
-                "ptxas alone, which that runs": lambda: subprocess.check_call(assemble),
-                "`kl.compile`, from its cache": lambda: kl.compile(
-                    ir, "sm_90", device="gpu"
-                ),
-            },
-            rounds=41,
-        )
-    print("| One kernel to an sm_90 binary | Time | NVRTC's over it |\n|---|---:|---:|")
-    for name, seconds in times.items():
-        print(f"| {name} | {1e3 * seconds:.1f} ms | {times['NVRTC'] / seconds:.1f}x |")
+        for name in ("axpy", "softplus_sum"):
+            print(time_kernel(name, nvrtc, ptxas, folder))
 
 
 if __name__ == "__main__":

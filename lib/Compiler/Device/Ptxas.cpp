@@ -65,8 +65,8 @@ void Ptxas::start() {
 
 llvm::Expected<std::string> Ptxas::run(StringRef ptx) {
   if (std::error_code error = input.fill(withFixedFileTimes(ptx)))
-    return llvm::createStringError("cannot pass the PTX to ptxas: " +
-                                   error.message());
+    return llvm::createStringError(
+        "cannot pass the PTX to ptxas through /proc: " + error.message());
   if (!input.hasKeptWaiting())
     start();
   meanwhile();

@@ -19,6 +19,8 @@ OpenFile OpenFile::inMemory() {
 }
 
 std::error_code OpenFile::append(StringRef bytes) const {
+  if (openError)
+    return openError;
   raw_fd_ostream file(descriptor, /*shouldClose=*/false);
   (file << bytes).flush();
   std::error_code error = file.error();
@@ -30,7 +32,7 @@ Expected<std::string> OpenFile::read() const {
   // A mapping would hold a large file in memory twice.
   off_t size = lseek(descriptor, 0, SEEK_END);
   if (size < 0)
-    return errorCodeToError(errnoAsErrorCode());
+    return errorCodeToError(openError ? openError : errnoAsErrorCode());
   std::string bytes(size, '\0');
   for (size_t done = 0, count = 1; count != 0; done += count)
     if (Error error = sys::fs::readNativeFileSlice(

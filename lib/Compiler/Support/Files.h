@@ -10,10 +10,13 @@
 
 namespace mlir::kl {
 
-/// Owns a descriptor. If that is -1, each use fails.
+/// Owns a descriptor. If that is -1, each use fails with the `errno` of now.
 class OpenFile {
 public:
-  explicit OpenFile(int descriptor) : descriptor(descriptor) {}
+  explicit OpenFile(int descriptor)
+      : descriptor(descriptor),
+        openError(descriptor < 0 ? llvm::errnoAsErrorCode()
+                                 : std::error_code()) {}
   OpenFile(const OpenFile &) = delete;
   ~OpenFile();
 
@@ -21,12 +24,14 @@ public:
   static OpenFile inMemory();
 
   int get() const { return descriptor; }
+  std::error_code getError() const { return openError; }
   std::error_code append(llvm::StringRef bytes) const;
   /// From the start.
   llvm::Expected<std::string> read() const;
 
 private:
   int descriptor;
+  std::error_code openError;
 };
 
 /// A file in memory. Another program that opens it waits until it is filled.

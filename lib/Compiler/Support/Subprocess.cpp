@@ -12,9 +12,9 @@
 using namespace llvm;
 using namespace mlir::kl;
 
-/// Starts `command` with `descriptors` as its 0, 1, 2 and so on.
+/// Starts `command` with `files` as its descriptors 0, 1, 2 and so on.
 static std::error_code spawn(pid_t &id, ArrayRef<StringRef> command,
-                             ArrayRef<int> descriptors,
+                             ArrayRef<const OpenFile *> files,
                              ArrayRef<const char *> variables) {
   BumpPtrAllocator memory;
   SmallVector<const char *> arguments;
@@ -27,12 +27,16 @@ static std::error_code spawn(pid_t &id, ArrayRef<StringRef> command,
   environment.push_back(nullptr);
 
   // By way of copies, since a descriptor may be where another is to go.
-  int count = static_cast<int>(descriptors.size());
+  int count = static_cast<int>(files.size());
   std::deque<OpenFile> copies;
-  for (int descriptor : descriptors)
-    if (copies.emplace_back(fcntl(descriptor, F_DUPFD_CLOEXEC, count)).get() <
-        0)
-      return errnoAsErrorCode();
+  for (const OpenFile *file : files) {
+    if (std::error_code error = file->getError())
+      return error;
+    if (std::error_code error =
+            copies.emplace_back(fcntl(file->get(), F_DUPFD_CLOEXEC, count))
+                .getError())
+      return error;
+  }
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (int place = 0; place < count; ++place)
@@ -49,10 +53,9 @@ Subprocess::Subprocess(ArrayRef<StringRef> command,
                        ArrayRef<const char *> variables)
     : name(sys::path::filename(command.front())) {
   OpenFile input = OpenFile::inMemory();
-  SmallVector<int> descriptors = {input.get(), log.get(), log.get()};
-  for (const OpenFile *file : files)
-    descriptors.push_back(file->get());
-  startError = spawn(process.Pid, command, descriptors, variables);
+  SmallVector<const OpenFile *> all = {&input, &log, &log};
+  append_range(all, files);
+  startError = spawn(process.Pid, command, all, variables);
 }
 
 Subprocess::~Subprocess() {
