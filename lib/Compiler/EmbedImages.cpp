@@ -52,6 +52,7 @@ private:
     if (failed(images))
       return failure();
 
+    spellLargeDataAsBytes(module);
     Builder b(&getContext());
     for (const Image &image : *images) {
       auto global = symbols.lookup<LLVM::GlobalOp>(image.symbol);

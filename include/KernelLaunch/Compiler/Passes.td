@@ -8,7 +8,8 @@ def KLEmbedImagesPass : Pass<"kl-embed-images", "::mlir::ModuleOp"> {
   let description = [{
     Runs after `convert-kl-to-runtime`. Lowers each module for every chip unless
     it is lowered already, compiles it to a fat binary or offload bundle, defines
-    the image's symbol with that, and erases the module.
+    the image's symbol with that, and erases the module. Large host constants
+    become strings of bytes, which `mlir-translate` and `llc` handle far faster.
   }];
   let options = [
     ListOption<"targets", "target", "std::string",

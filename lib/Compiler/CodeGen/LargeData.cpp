@@ -46,7 +46,11 @@ static bool getsPlainSymbol(LLVM::GlobalOp global) {
          llvm::is_contained({Private, Internal, External}, global.getLinkage());
 }
 
-void LargeData::takeFrom(Operation *module) {
+/// Makes each large variable an array of bytes, with the value that `choose`
+/// gives for its name, pattern and size. A null one leaves the variable alone.
+static void retypeLargeVariables(
+    Operation *module,
+    function_ref<Attribute(StringRef, StringRef, uint64_t)> choose) {
   Builder b(module->getContext());
   for (auto global : module->getRegion(0).getOps<LLVM::GlobalOp>()) {
     Storage storage = storageOf(global.getType());
@@ -54,14 +58,33 @@ void LargeData::takeFrom(Operation *module) {
     if (bytes < largeBytes || !getsPlainSymbol(global))
       continue;
     StringRef pattern = getPattern(global.getValueOrNull(), bytes);
-    if (pattern.empty())
+    Attribute value = pattern.empty()
+                          ? Attribute()
+                          : choose(global.getName(), pattern, bytes);
+    if (!value)
       continue;
-    variables[global.getName().str()] = {pattern, bytes};
     global.setGlobalType(LLVM::LLVMArrayType::get(b.getI8Type(), bytes));
-    global.setValueAttr(b.getAttr<LLVM::ZeroAttr>());
+    global.setValueAttr(value);
     if (!global.getAlignment())
       global.setAlignment(std::max<int64_t>(storage.alignment, 16));
   }
+}
+
+void mlir::kl::spellLargeDataAsBytes(Operation *module) {
+  retypeLargeVariables(
+      module, [&](StringRef, StringRef pattern, uint64_t bytes) {
+        return pattern.size() == bytes
+                   ? StringAttr::get(module->getContext(), pattern)
+                   : StringAttr();
+      });
+}
+
+void LargeData::takeFrom(Operation *module) {
+  retypeLargeVariables(module,
+                       [&](StringRef name, StringRef pattern, uint64_t bytes) {
+                         variables[name.str()] = {pattern, bytes};
+                         return LLVM::ZeroAttr::get(module->getContext());
+                       });
 }
 
 /// The first byte keeps the variable out of the zeroed section. The rest keeps

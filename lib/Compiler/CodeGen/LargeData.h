@@ -41,6 +41,10 @@ private:
   std::map<std::string, Contents, std::less<>> variables;
 };
 
+/// For a lowered module that other tools will finish. They handle a string
+/// whole, and an array of numbers one at a time.
+void spellLargeDataAsBytes(Operation *module);
+
 } // namespace mlir::kl
 
 #endif
