@@ -33,14 +33,13 @@
 using namespace mlir;
 using namespace mlir::kl;
 
-void mlir::kl::insertTranslations(DialectRegistry &registry, Vendor vendor) {
+void mlir::kl::insertTranslations(DialectRegistry &registry) {
   registerBuiltinDialectTranslation(registry);
   registerGPUDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);
-  if (vendor == Vendor::NVIDIA)
-    registerNVVMDialectTranslation(registry);
-  else
-    registerROCDLDialectTranslation(registry);
+  // Both, so that a context acts alike whatever it has compiled before.
+  registerNVVMDialectTranslation(registry);
+  registerROCDLDialectTranslation(registry);
 }
 
 #define KL_INITIALIZE(backend, ...)                                            \
@@ -141,8 +140,13 @@ CodeGen::translate(std::unique_ptr<llvm::TargetMachine> targetMachine) {
                   b.getStringAttr(machine->getTargetTriple().str()));
   saveTemporary(".mlir", *source);
   data.takeFrom(source);
+  DiagnosticWatch watch(source->getContext());
   module = translateModuleToLLVMIR(source, context, "kl",
                                    /*disableVerification=*/true);
+  if (!module && !watch.hasSeenAny())
+    return emitError(source->getLoc(),
+                     "cannot translate this to LLVM IR; an nvvm or rocdl "
+                     "attribute may be on an op that it is not for");
   if (!module)
     return failure();
   data.reserveIn(*module);

@@ -13,7 +13,7 @@
 
 namespace mlir::kl {
 
-void insertTranslations(DialectRegistry &registry, Vendor vendor);
+void insertTranslations(DialectRegistry &registry);
 
 /// Readies LLVM's back end for `triple`, which must be the host's, NVPTX or
 /// AMDGPU.

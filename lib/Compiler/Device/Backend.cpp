@@ -12,7 +12,7 @@ llvm::Triple mlir::kl::getDeviceTriple(Vendor vendor) {
 }
 
 void mlir::kl::insertDeviceDialects(DialectRegistry &registry, Vendor vendor) {
-  insertTranslations(registry, vendor);
+  insertTranslations(registry);
   if (vendor == Vendor::NVIDIA)
     insertNVVMDialects(registry);
   else

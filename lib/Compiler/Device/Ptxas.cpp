@@ -44,36 +44,43 @@ static std::string describeLine(StringRef message, StringRef ptx) {
 
 Ptxas::Ptxas(StringRef program, const Chip &chip, const CompileOptions &options,
              bool keepsLog, function_ref<void()> meanwhile)
-    : command{program,           "-arch", chip.processor(),
-              "/proc/self/fd/3", "-o",    "/proc/self/fd/4"},
-      options(options), keepsLog(keepsLog), meanwhile(meanwhile) {
+    : program(program), chip(chip), options(options), keepsLog(keepsLog),
+      meanwhile(meanwhile) {
+  if (!input.hasKeptWaiting())
+    return;
+  OpenFile handle = input.makeHandle();
+  early.emplace(getCommand("/proc/self/fd/3", "/proc/self/fd/4"),
+                ArrayRef<const OpenFile *>{&handle, &output}, hugePages);
+}
+
+SmallVector<StringRef> Ptxas::getCommand(StringRef from, StringRef to) const {
+  SmallVector<StringRef> command = {program, "-arch", chip.processor(),
+                                    from,    "-o",    to};
   if (options.host.relocatable)
     command.push_back("--compile-only");
   if (options.hasLineTables)
     command.push_back("--generate-line-info");
   if (keepsLog)
     command.push_back("--verbose");
-  if (input.hasKeptWaiting())
-    start();
-}
-
-void Ptxas::start() {
-  OpenFile handle = input.makeHandle();
-  process.emplace(command, ArrayRef<const OpenFile *>{&handle, &output},
-                  hugePages);
+  return command;
 }
 
 llvm::Expected<std::string> Ptxas::run(StringRef ptx) {
-  if (std::error_code error = input.fill(withFixedFileTimes(ptx)))
-    return llvm::createStringError(
-        "cannot pass the PTX to ptxas through /proc: " + error.message());
-  if (!input.hasKeptWaiting())
-    start();
+  std::string text = withFixedFileTimes(ptx);
+  // The lease may also run out while the file fills.
+  if (!input.hasKeptWaiting() || input.fill(text) || !input.hasKeptWaiting())
+    early.reset();
   meanwhile();
   TimingScope timing = options.time("Run ptxas");
-  if (llvm::Error error = process->finish().moveInto(log))
-    return error;
-  return output.read();
+  if (early && !llvm::errorToBool(early->finish().moveInto(log)))
+    return output.read();
+  // Only a plain run can tell a fault of the PTX from one of the early start,
+  // such as a wrapper script that closes descriptors.
+  return convertThroughFiles(text, "ptx", [&](StringRef from, StringRef to) {
+    return Subprocess(getCommand(from, to), {}, hugePages)
+        .finish()
+        .moveInto(log);
+  });
 }
 
 FailureOr<std::string> Ptxas::assemble(StringRef ptx, Operation *shard) {
@@ -88,7 +95,7 @@ FailureOr<std::string> Ptxas::assemble(StringRef ptx, Operation *shard) {
   if (!keepsLog && !log.empty())
     emitWarning(locate(log), StringRef(log).trim());
   if (!StringRef(*cubin).starts_with(llvm::ELF::ElfMagic))
-    return emitError(shard->getLoc()) << command.front() << " wrote no cubin";
+    return emitError(shard->getLoc()) << program << " wrote no cubin";
   return std::move(*cubin);
 }
 

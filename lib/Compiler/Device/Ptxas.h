@@ -26,17 +26,18 @@ public:
   static std::optional<unsigned> askNewestPTX(StringRef program);
 
 private:
-  void start();
+  SmallVector<StringRef> getCommand(StringRef from, StringRef to) const;
   llvm::Expected<std::string> run(StringRef ptx);
 
-  SmallVector<StringRef> command;
+  StringRef program;
+  const Chip &chip;
   const CompileOptions &options;
   bool keepsLog;
   function_ref<void()> meanwhile;
   std::string log;
   PendingFile input;
   OpenFile output = OpenFile::inMemory();
-  std::optional<Subprocess> process;
+  std::optional<Subprocess> early;
 };
 
 } // namespace mlir::kl

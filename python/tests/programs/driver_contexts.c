@@ -1,4 +1,5 @@
-// A libcuda with a stack of contexts. Each device's context is its number plus 1.
+// A libcuda with a stack of contexts. Each device's context is its number
+// plus 1.
 
 // NOLINTBEGIN(misc-use-internal-linkage,readability-identifier-naming)
 

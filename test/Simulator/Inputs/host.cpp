@@ -106,7 +106,8 @@ extern "C" void launchLimits() {
   EXPECT(launch(nothing, {1, 65536}, 1),
          VENDOR(cudaErrorInvalidConfiguration, hipSuccess));
   OK(launch(bounded, 1, 128));
-  EXPECT(launch(bounded, 1, 129), VENDOR(cudaErrorInvalidValue, hipErrorLaunchFailure));
+  EXPECT(launch(bounded, 1, 129),
+         VENDOR(cudaErrorInvalidValue, hipErrorLaunchFailure));
   OK(GPU(DeviceSynchronize)());
 }
 
