@@ -62,7 +62,7 @@ def main() -> None:
     print("|---|---:|---:|---:|---:|")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CACHE_HOME"] = folder
-        for name in ("axpy", "softplus_sum"):
+        for name in ("axpy", "softplus"):
             print(time_kernel(name, nvrtc, ptxas, folder))
 
 

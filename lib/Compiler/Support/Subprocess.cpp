@@ -1,7 +1,6 @@
 #include "Subprocess.h"
 
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 
 #include <csignal>
 #include <deque>
@@ -16,10 +15,10 @@ using namespace mlir::kl;
 static std::error_code spawn(pid_t &id, ArrayRef<StringRef> command,
                              ArrayRef<const OpenFile *> files,
                              ArrayRef<const char *> variables) {
-  BumpPtrAllocator memory;
+  std::vector<std::string> words(command.begin(), command.end());
   SmallVector<const char *> arguments;
-  for (StringRef argument : command)
-    arguments.push_back(StringSaver(memory).save(argument).data());
+  for (const std::string &word : words)
+    arguments.push_back(word.c_str());
   arguments.push_back(nullptr);
   SmallVector<const char *> environment(variables);
   for (char **entry = environ; entry && *entry; ++entry)

@@ -1,5 +1,5 @@
 gpu.module @kernels {
-  gpu.func @softplus_sum(%x: memref<?xf32>, %out: memref<?xf32>) kernel {
+  gpu.func @softplus(%x: memref<?xf32>, %out: memref<?xf32>) kernel {
     %c0 = arith.constant 0 : index
     %zero = arith.constant 0.0 : f32
     %one = arith.constant 1.0 : f32
