@@ -46,9 +46,11 @@ def build(chip, *flags):
     target = [f"--target={chip}", "--device=sim", *flags, "-o", f"{program}.o"]
     subprocess.run(["kl-compile", options.source, *target], check=True)
     inputs = [Path(__file__).with_name("call_by_name.c"), f"{program}.o"]
-    if options.host:
-        inputs += [options.host[1], "-lstdc++", "-pthread"]
     libraries = [*options.link.split(), "-ldl", "-lm"]
+    if options.host:
+        inputs.append(options.host[1])
+        # After a sanitizer's runtime, which must replace its guards of statics.
+        libraries += ["-lstdc++", "-pthread"]
     subprocess.run(["cc", *inputs, *libraries, "-rdynamic", "-o", program], check=True)
     return program
 
