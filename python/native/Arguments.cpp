@@ -262,13 +262,12 @@ void Arguments::readCuPy(PyObject *object, const py::object &access,
            .bits = element.bits,
            .code = element.code,
            .hasByteStrides = true};
-  static PyObject *handle = PyUnicode_InternFromString("ptr");
-  if (!stream)
-    stream = readStream(
-        own(PyObject_GetAttr(
-                own(PyObject_CallOneArg(member(GetStream), device.ptr())).ptr(),
-                handle))
-            .ptr());
+  if (stream)
+    return;
+  static PyObject *handleName = PyUnicode_InternFromString("ptr");
+  py::object current =
+      own(PyObject_CallOneArg(member(GetStream), device.ptr()));
+  stream = readStream(own(PyObject_GetAttr(current.ptr(), handleName)).ptr());
 }
 
 void Arguments::describe(KlValue &value, const std::string &text) {

@@ -119,17 +119,17 @@ private:
   Int breaksAMDLimits() {
     Int breaks = config.hasAny(ConfigFlags::hasCluster) &
                  config.hasAny(ConfigFlags::cooperative);
-    std::optional<Dims> known = kernel ? kernel.getKnownBlock() : std::nullopt;
-    if (known)
+    if (!kernel)
+      return breaks;
+    const Chip &chip = *host.target.chips.front();
+    int64_t mostThreads = kernel.getThreadRange(chip).second;
+    if (std::optional<Dims> known = kernel.getKnownBlock()) {
       for (auto [size, needed] : llvm::zip_equal(config.block, *known))
         breaks = breaks | size.differsFrom(needed);
-    const Chip &chip = *host.target.chips.front();
-    if (int64_t most =
-            kernel ? kernel.getThreadRange(chip).second : chip.maxBlockThreads;
-        !known && most < chip.maxBlockThreads)
-      breaks =
-          breaks |
-          (config.block[0] * config.block[1] * config.block[2]).isAbove(most);
+    } else if (mostThreads < chip.maxBlockThreads) {
+      Int threads = config.block[0] * config.block[1] * config.block[2];
+      breaks = breaks | threads.isAbove(mostThreads);
+    }
     return breaks;
   }
 
